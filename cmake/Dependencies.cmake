@@ -1,0 +1,26 @@
+# Every library comes from the system; `./dev` lists the Debian packages.
+find_package(Eigen3 3.3 REQUIRED NO_MODULE)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(LibArchive REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+
+# LLVM Support is linked statically: loading the shared LLVM would dominate the start-up time.
+find_program(LLVM_CONFIG NAMES llvm-config-14 llvm-config REQUIRED)
+function(ask_llvm_config variable)
+  execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE
+                  COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(answer UNIX_COMMAND "${answer}")
+  set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+ask_llvm_config(llvm_headers --includedir)
+ask_llvm_config(llvm_archives --link-static --libfiles support)
+find_library(TERMINFO_LIBRARY tinfo REQUIRED)
+add_library(LLVM::Support INTERFACE IMPORTED)
+target_include_directories(LLVM::Support INTERFACE ${llvm_headers})
+target_link_libraries(LLVM::Support INTERFACE ${llvm_archives} ${TERMINFO_LIBRARY} ${CMAKE_DL_LIBS})

@@ -1,0 +1,73 @@
+#include "runtime/base/files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/SHA256.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "runtime/base/diagnostic.h"
+
+namespace hint {
+namespace fs = llvm::sys::fs;
+namespace {
+
+[[noreturn]] void cannot_write(const std::string& path, const std::string& cause) {
+  fail("cannot-write", {path}, "cannot write this file: {}", cause);
+}
+
+std::error_code write_all(int descriptor, std::string_view bytes) {
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  stream << bytes;
+  const std::error_code error = stream.error();
+  stream.clear_error();
+  return error;
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::MemoryBuffer> map_file(const std::string& path) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!buffer) fail("cannot-read", {path}, "cannot read this file: {}", buffer.getError().message());
+  return std::move(*buffer);
+}
+
+void write_atomically(const std::string& path, std::string_view bytes) {
+  // A rename would replace a device or a pipe with a plain file.
+  if (fs::exists(path) && !fs::is_regular_file(path)) cannot_write(path, "it is not a regular file");
+  if (const std::string folder = folder_of(path); !folder.empty()) {
+    if (const auto error = fs::create_directories(folder, true, fs::all_all)) cannot_write(path, error.message());
+  }
+  // The temporary name is a pattern in which % stands for a random digit, so the user's part goes in front.
+  int descriptor = -1;
+  std::string temporary;
+  std::error_code error = std::make_error_code(std::errc::file_exists);
+  while (error == std::errc::file_exists) {
+    llvm::SmallString<32> suffix;
+    fs::createUniquePath(".%%%%%%%%.tmp", suffix, /*MakeAbsolute=*/false);
+    temporary = path + suffix.str().str();
+    error = fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew);
+  }
+  if (error) cannot_write(path, error.message());
+  error = write_all(descriptor, bytes);
+  if (const std::error_code closing = fs::closeFile(descriptor); !error) error = closing;
+  if (!error) error = fs::rename(temporary, path);
+  if (!error) return;
+  fs::remove(temporary);
+  cannot_write(path, error.message());
+}
+
+std::string digest(std::string_view bytes) {
+  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+}
+
+std::string path_under(const std::string& folder, const std::string& path) {
+  if (folder.empty() || llvm::sys::path::is_absolute(path)) return path;
+  llvm::SmallString<128> result(folder);
+  llvm::sys::path::append(result, path);
+  return result.str().str();
+}
+
+std::string folder_of(const std::string& path) { return llvm::sys::path::parent_path(path).str(); }
+
+}  // namespace hint

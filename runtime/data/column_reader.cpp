@@ -1,0 +1,164 @@
+#include "runtime/data/column_reader.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+
+#include "runtime/base/unicode.h"
+#include "runtime/base/wording.h"
+
+namespace hint {
+namespace {
+
+bool is_space(char c) { return c == ' ' || c == '\t'; }
+
+std::string_view without_trailing_space(std::string_view line) {
+  while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
+  return line;
+}
+
+bool marks_document(std::string_view row) {
+  constexpr std::string_view marker = "-DOCSTART-";
+  return row.starts_with(marker) && (row.size() == marker.size() || is_space(row[marker.size()]));
+}
+
+/// `# key = value`, where the key may be several words.
+bool is_setting(std::string_view row) {
+  const size_t equals = row.find(" = ");
+  return row.starts_with("# ") && equals != std::string_view::npos && equals > 2;
+}
+
+}  // namespace
+
+void fail_no_sentences(const std::string& file) { fail("no-sentences", {file}, "there are no sentences in this file"); }
+
+ColumnReader::ColumnReader(LineReader lines, ColumnLayout layout)
+    : lines_(std::move(lines)), layout_(std::move(layout)) {
+  // Whether an opening "#" line is a token depends on the shape of the rows, which only a later line shows.
+  std::optional<size_t> sample;
+  while (const auto line = lines_.next()) {
+    const std::string_view row = without_trailing_space(ahead_.emplace_back(*line));
+    if (row.empty() || marks_document(row) || is_setting(row)) continue;
+    sample = ahead_.size() - 1;
+    if (!row.starts_with('#')) break;
+  }
+  if (sample) {
+    line_ = *sample + 1;
+    learn_shape(without_trailing_space(ahead_[*sample]));
+    line_ = 0;
+  }
+  std::ranges::reverse(ahead_);
+}
+
+std::optional<std::string_view> ColumnReader::next_line() {
+  ++line_;
+  if (ahead_.empty()) return lines_.next();
+  current_ = std::move(ahead_.back());
+  ahead_.pop_back();
+  return current_;
+}
+
+void ColumnReader::learn_shape(std::string_view row) {
+  tabs_ = row.find('\t') != std::string_view::npos;
+  split(row);
+  const size_t named = layout_.names.size();
+  if (fields_.size() < named || (fields_.size() > named && layout_.fit == ColumnLayout::Fit::exact)) {
+    wrong_width(row, line_);
+  }
+  width_ = fields_.size();
+  const size_t first = layout_.fit == ColumnLayout::Fit::last ? width_ - named : 0;
+  for (size_t c = 0; c < named; ++c) {
+    if (layout_.names[c] != "_") kept_fields_.push_back(first + c);
+  }
+}
+
+void ColumnReader::split(std::string_view row) {
+  fields_.clear();
+  if (!tabs_) {
+    const char* const end = row.end();
+    const char* at = row.begin();
+    while (at != end && *at != '\t') {
+      const char* begin = at;
+      while (at != end && !is_space(*at)) ++at;
+      if (at != begin) fields_.emplace_back(begin, at);
+      while (at != end && *at == ' ') ++at;
+    }
+    if (at == end) return;
+    fields_.clear();
+  }
+  for (size_t begin = 0, at = 0; at <= row.size(); ++at) {
+    if (at < row.size() && row[at] != '\t') continue;
+    const std::string_view field = row.substr(begin, at - begin);
+    // Spaces around a value only pad it, but a token may be nothing else than a space.
+    const bool padded = field.starts_with(' ') || field.ends_with(' ');
+    const std::string_view trimmed = padded ? std::string_view(llvm::StringRef(field).trim(' ')) : field;
+    fields_.push_back(trimmed.empty() ? field : trimmed);
+    begin = at + 1;
+  }
+}
+
+bool ColumnReader::is_comment(std::string_view row) {
+  if (!row.starts_with('#')) return false;
+  split(row);
+  return is_setting(row) || fields_.size() != width_;
+}
+
+void ColumnReader::wrong_width(std::string_view row, size_t line) const {
+  const std::string named = " (" + join(layout_.names, ", ") + ")";
+  const std::string expected =
+      layout_.fit == ColumnLayout::Fit::exact ? counted(layout_.names.size(), "column") + named
+      : width_ == 0 ? "at least " + counted(layout_.names.size(), "column") + named
+                    : counted(width_, "column") + ", as in the rows before";
+  fail("wrong-columns", {name(), line}, "expected {}, but found {} in {}{}", expected, fields_.size(), excerpt(row),
+       tabs_ && fields_.size() == 1 ? "; only tabs separate this file's columns" : "");
+}
+
+void ColumnReader::add_token(Corpus& batch) {
+  for (size_t c = 0; c < kept_fields_.size(); ++c) {
+    batch.columns[c].values.push_back(vocabularies_[c]->intern(fields_[kept_fields_[c]]));
+  }
+  ++batch.sequences.back().end;
+}
+
+std::optional<Corpus> ColumnReader::next(Echo* echo) {
+  Corpus batch;
+  vocabularies_.clear();
+  for (const std::string& column : layout_.names) {
+    if (column != "_") batch.columns.push_back({column, vocabularies_.emplace_back(std::make_shared<Vocabulary>())});
+  }
+  if (echo != nullptr) *echo = {.separator = tabs_ ? '\t' : ' '};
+  const uint64_t file = llvm::xxHash64(name());
+  bool in_sequence = false;
+  bool any_line = false;
+  while (const auto line = next_line()) {
+    any_line = true;
+    const std::string_view row = without_trailing_space(*line);
+    const bool marker = marks_document(row);
+    const bool token = !row.empty() && !marker && (in_sequence || !is_comment(row));
+    if (echo != nullptr) {
+      echo->text.append(row).push_back('\n');
+      if (token || marker) echo->rows.push_back({echo->text.size() - 1, token});
+    }
+    if (token) {
+      split(row);
+      if (fields_.size() != width_) wrong_width(row, line_);
+      if (!in_sequence) {
+        if (!marks_documents_) ++document_;
+        const auto begin = static_cast<uint32_t>(batch.tokens());
+        batch.sequences.push_back({begin, begin, 1, line_, file + document_});
+      }
+      add_token(batch);
+    } else if (marker) {
+      marks_documents_ = true;
+      ++document_;
+    }
+    in_sequence = token;
+    const bool may_end = marker || (row.empty() && !(layout_.whole_documents && marks_documents_));
+    if (may_end && (batch.tokens() >= batch_tokens || (ahead_.empty() && lines_.would_wait()))) break;
+  }
+  if (batch.sequences.empty() && !any_line) return std::nullopt;
+  return batch;
+}
+
+}  // namespace hint

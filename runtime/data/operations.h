@@ -1,0 +1,30 @@
+// Datasets made from other datasets. All of them stream.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "runtime/data/dataset.h"
+
+namespace hint {
+
+/// Each batch passed through `change`, which may leave it empty.
+Dataset transformed(Dataset data, std::function<Corpus(const Corpus&)> change);
+
+/// The sequences whose positions, from 0, pass the test.
+Dataset at_positions(Dataset data, std::function<bool(size_t)> wanted);
+
+Dataset take(Dataset data, size_t count);
+Dataset drop(Dataset data, size_t count);
+
+/// `count` sequences drawn without replacement, in their old order. For one seed, a smaller sample is part
+/// of every larger one, which takes noise out of learning curves.
+Dataset sample(Dataset data, size_t count, uint64_t seed);
+
+/// Only the named columns, which all parts have, are kept.
+Dataset concatenate(std::vector<Dataset> parts, std::vector<std::string> columns);
+
+Dataset weighted(Dataset data, float factor);
+
+}  // namespace hint

@@ -1,0 +1,124 @@
+#include "runtime/experiment/operations.h"
+
+#include "runtime/base/lists.h"
+#include "runtime/base/unicode.h"
+#include "runtime/constraints/audit.h"
+#include "runtime/data/operations.h"
+#include "runtime/features/label_table.h"
+#include "runtime/model/tagger.h"
+
+namespace hint {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+/// A step's arguments, with inputs resolved to their values.
+struct Inputs : StepContext {
+  const Arguments& arguments = step.arguments;
+
+  const Dataset& data(const char* name = "data") const { return std::get<Dataset>(values[arguments.get<StepId>(name)]); }
+  const System& system(const char* name) const { return *std::get<std::shared_ptr<const System>>(values[arguments.get<StepId>(name)]); }
+  std::vector<Constraint> constraints(const char* name) const { return arguments.get_or<std::vector<Constraint>>(name, {}); }
+  std::string text(const char* name) const { return arguments.get_or<std::string>(name, ""); }
+  FileFormat format() const { return {files, text("encoding")}; }
+
+  Lexicons lexicons() const {
+    Lexicons result;
+    const auto names = arguments.get_or<Texts>("lexicon_names", {});
+    for (size_t i = 0; i < names.size(); ++i) {
+      result[names[i]] = std::get<std::shared_ptr<const Lexicon>>(values[arguments.get<std::vector<StepId>>("lexicons")[i]]);
+    }
+    return result;
+  }
+};
+
+template <class Fill>
+StepValue make_lexicon(const Inputs& in, Fill fill) {
+  auto lexicon = std::make_shared<Lexicon>(in.text("case") == "ignore");
+  fill(*lexicon);
+  return lexicon;
+}
+
+StepValue read_lexicon(const Inputs& in, void (*read)(LineReader&, Lexicon&)) {
+  return make_lexicon(in, [&](Lexicon& lexicon) {
+    for (const std::string& path : in.files) {
+      LineReader lines(path, in.text("encoding"));
+      read(lines, lexicon);
+    }
+  });
+}
+
+StepValue words_step(const Inputs& in) {
+  return make_lexicon(in, [&](Lexicon& lexicon) {
+    for (const std::string& entry : in.arguments.get<Texts>("entries")) lexicon.add(entry);
+  });
+}
+
+StepValue seen_step(const Inputs& in) {
+  return make_lexicon(in, [&](Lexicon& table) {
+    add_labels_seen(table, in.data(), in.arguments.get<Attribute>("key"), in.arguments.get<std::vector<Task>>("task")[0],
+                    in.arguments.count_of("min_count"));
+  });
+}
+
+StepValue conll_step(const Inputs& in) {
+  return remembered(column_files(in.format(), in.arguments.get<Texts>("columns"), in.arguments.get<std::vector<Task>>("tasks"),
+                                 {in.text("unknown"), in.text("either")}));
+}
+
+StepValue concatenate_step(const Inputs& in) { return concatenate({in.data("first"), in.data("second")}, in.arguments.get<Texts>("columns")); }
+
+StepValue lowercase_step(const Inputs& in) {
+  return transformed(in.data(), [](Corpus batch) {
+    batch.set(rewritten(batch.column("word"), lower));
+    return batch;
+  });
+}
+
+StepValue keep_step(const Inputs& in) {
+  return transformed(in.data(), [rules = hardened(in.constraints("meeting")), lexicons = in.lexicons()](const Corpus& batch) {
+    return batch.select(Auditor(rules, lexicons).compatible(batch));
+  });
+}
+
+StepValue supervised_step(const Inputs& in) {
+  Recipe recipe{in.arguments.get<std::vector<StagePlan>>("stages"), in.constraints("enforce"), in.data(), in.lexicons(),
+                in.arguments.get<std::vector<Task>>("tasks")};
+  Trained trained = in.cached([&] { return supervised(recipe, in.observer); });
+  return std::make_shared<const System>(System{std::move(recipe), std::move(trained)});
+}
+
+StepValue one_sided_step(const Inputs& in) {
+  const System& base = in.system("base");
+  Trained trained = in.cached([&] {
+    return one_sided_filter(base, in.data("pool"), in.constraints("hints"), in.lexicons(), in.arguments.count_of("rounds"), in.observer);
+  });
+  return std::make_shared<const System>(System{base.recipe, std::move(trained)});
+}
+
+using Operation = StepValue (*)(const Inputs&);
+
+const std::map<std::string_view, Operation> operations{
+    {"words", words_step},
+    {"file", [](const Inputs& in) { return read_lexicon(in, read_list); }},
+    {"table", [](const Inputs& in) { return read_lexicon(in, read_table); }},
+    {"seen", seen_step},
+    {"conll", conll_step},
+    {"text", [](const Inputs& in) -> StepValue { return remembered(text_files(in.format())); }},
+    {"take", [](const Inputs& in) -> StepValue { return take(in.data(), in.arguments.count_of("n")); }},
+    {"drop", [](const Inputs& in) -> StepValue { return drop(in.data(), in.arguments.count_of("n")); }},
+    {"sample", [](const Inputs& in) -> StepValue { return sample(in.data(), in.arguments.count_of("n"), in.arguments.count_of("seed")); }},
+    {"weight", [](const Inputs& in) -> StepValue { return weighted(in.data(), static_cast<float>(in.arguments.get<double>("factor"))); }},
+    {"concatenate", concatenate_step},
+    {"lowercase", lowercase_step},
+    {"keep", keep_step},
+    {"annotate", [](const Inputs& in) -> StepValue { return annotated(in.data(), in.system("with").trained.model); }},
+    {"supervised", supervised_step},
+    {"one_sided", one_sided_step},
+};
+
+}  // namespace
+
+StepValue run_step(const StepContext& context) { return operations.at(context.step.operation)(Inputs{context}); }
+
+}  // namespace hint

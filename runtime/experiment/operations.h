@@ -1,0 +1,26 @@
+// What each kind of step does, given the values of its inputs.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <variant>
+
+#include "runtime/strategies/system.h"
+
+namespace hint {
+
+using StepValue = std::variant<std::monostate, Dataset, std::shared_ptr<const Lexicon>, std::shared_ptr<const System>>;
+
+struct StepContext {
+  const Step& step;
+  const std::vector<StepValue>& values;
+  /// The files that the step's `file` argument stands for.
+  const std::vector<std::string>& files;
+  const Observer& observer;
+  /// Runs the training, unless the cache has its result.
+  std::function<Trained(const std::function<Trained()>&)> cached;
+};
+
+StepValue run_step(const StepContext& context);
+
+}  // namespace hint

@@ -1,0 +1,241 @@
+#include "runtime/features/extractor.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include "runtime/base/aligned.h"
+#include "runtime/base/lists.h"
+#include "runtime/base/wording.h"
+#include "runtime/program/text_functions.h"
+
+namespace hint {
+namespace {
+
+constexpr uint32_t unseen = UINT32_MAX;
+constexpr size_t most_cells = 3;
+constexpr unsigned cell_bits = 21;
+
+float parse_number(std::string_view text, const Term& term) {
+  float number = 0;
+  const char* begin = text.data() + (text.starts_with('+') ? 1 : 0);
+  const auto [end, error] = std::from_chars(begin, text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !(std::abs(number) <= 1e9F)) {
+    fail("not-a-number", {}, "{} needs a number of at most 1e9, or _ for none, but a token has {}", to_text(term),
+         excerpt(text));
+  }
+  return number;
+}
+
+}  // namespace
+
+Extractor::Extractor(const std::vector<Template>& templates, const FeatureIndex& index, FeatureIndex* growing)
+    : index_(index), growing_(growing) {
+  std::vector<std::string> track_names;
+  std::vector<std::string> map_names;
+  std::vector<std::pair<Plan, std::vector<Cell>>> plans;
+  for (const Template& feature : templates) {
+    auto& [plan, cells] = plans.emplace_back();
+    plan.family = static_cast<uint32_t>(std::ranges::find(templates, feature.name, &Template::name) - templates.begin());
+    for (const Term& term : feature.terms) {
+      const Term here{term.attribute, 0, term.numeric};
+      const size_t track = add_unique(track_names, to_text(term.attribute.source));
+      if (track == tracks_.size()) tracks_.push_back({term.attribute.source});
+      const size_t map = add_unique(map_names, to_text(here));
+      if (map == maps_.size()) maps_.push_back({here, track});
+      plan.terms.push_back({map, term.offset});
+      add_unique(cells, Cell{track, term.offset});
+      reach_ = std::max(reach_, std::abs(term.offset));
+      real_valued_ = real_valued_ || term.numeric;
+    }
+    room(tuple_, feature.terms.size() + 1);
+  }
+  std::ranges::stable_sort(plans, std::greater(), [](const auto& entry) { return entry.second.size(); });
+  for (auto& [plan, cells] : plans) place(std::move(plan), cells);
+  forget_bundles();
+}
+
+void Extractor::place(Plan plan, const std::vector<Cell>& cells) {
+  const auto is_word = [&](const Cell& cell) { return tracks_[cell.index].source.name == "word"; };
+  if (cells.size() > most_cells || (cells.size() > 1 && std::ranges::any_of(cells, is_word))) {
+    loose_plans_.push_back(std::move(plan));
+    return;
+  }
+  const auto covering = std::ranges::find_if(folds_, [&](const Fold& fold) {
+    return std::ranges::all_of(cells, [&](const Cell& cell) { return contains(fold.cells, cell); });
+  });
+  (covering != folds_.end() ? *covering : folds_.emplace_back(Fold{cells})).plans.push_back(std::move(plan));
+}
+
+void Extractor::forget_bundles() {
+  bundles_.clear();
+  bundles_.end_list();
+  for (Fold& fold : folds_) {
+    std::ranges::fill(fold.by_type, unseen);
+    fold.by_key.clear();
+  }
+}
+
+bool Extractor::read(Evidence& evidence) {
+  const bool afresh = evidence.generation() != generation_;
+  generation_ = evidence.generation();
+  if (afresh) {
+    forget_bundles();
+    for (ValueMap& map : maps_) map.of_type.clear();
+  }
+  for (Track& track : tracks_) track.types = &evidence.types(track.source);
+  for (ValueMap& map : maps_) extend(map);
+  for (Fold& fold : folds_) {
+    for (const Cell& cell : fold.cells) {
+      const size_t types = tracks_[cell.index].types->texts.size() + 2 * static_cast<size_t>(reach_);
+      if (fold.cells.size() == 1) {
+        fold.by_type.resize(types, unseen);
+      } else if (types >> cell_bits != 0) {
+        fail("too-large", {}, "{} has over two million different values", to_text(tracks_[cell.index].source));
+      }
+    }
+  }
+  return afresh;
+}
+
+void Extractor::extend(ValueMap& map) {
+  FeatureLists& values = map.of_type;
+  if (values.size() == 0) {
+    for (int distance = -reach_; distance <= reach_; ++distance) {
+      if (distance == 0) continue;
+      if (!map.term.numeric) values.ids.push_back(FeatureIndex::padding(distance));
+      values.end_list();
+    }
+  }
+  const Attribute& attribute = map.term.attribute;
+  const bool yes_or_no = attribute.source.formula != nullptr;
+  const auto add = [&](std::string_view text) {
+    if (map.term.numeric) {
+      if (text != "_") values.ids.push_back(std::bit_cast<uint32_t>(parse_number(text, map.term)));
+    } else if (yes_or_no && text == "no") {
+      return;
+    } else if (const auto value = growing_ != nullptr ? growing_->add_value(text) : index_.find_value(text)) {
+      values.ids.push_back(*value);
+    }
+  };
+  const Vocabulary& texts = tracks_[map.track].types->texts;
+  for (size_t type = values.size() - 2 * static_cast<size_t>(reach_); type < texts.size(); ++type) {
+    if (attribute.calls.empty()) {
+      add(texts[type]);
+    } else {
+      for (const std::string& text : attribute_values(attribute, texts[type])) add(text);
+    }
+    values.end_list();
+  }
+}
+
+/// Fires the plan for each combination of the values of its terms from `term` on.
+void Extractor::fire_from(const Plan& plan, size_t term, size_t width, float value, size_t token, FeatureLists& out) {
+  for (; term < plan.terms.size(); ++term) {
+    const ValueMap& map = maps_[plan.terms[term].index];
+    const uint32_t type = types_at(map.track, plan.terms[term].offset)[token];
+    uint32_t at = map.of_type.starts[type];
+    const uint32_t end = map.of_type.starts[type + 1];
+    if (at == end) return;
+    if (map.term.numeric) {
+      value *= std::bit_cast<float>(map.of_type.ids[at]);
+      continue;
+    }
+    for (; at + 1 < end; ++at) {
+      tuple_[width] = map.of_type.ids[at];
+      fire_from(plan, term + 1, width + 1, value, token, out);
+    }
+    tuple_[width++] = map.of_type.ids[at];
+  }
+  const std::span<const uint32_t> tuple(tuple_.data(), width);
+  if (const auto id = growing_ != nullptr ? growing_->add(tuple) : index_.find(tuple)) {
+    out.ids.push_back(*id);
+    if (real_valued_) out.values.push_back(value);
+  }
+}
+
+inline void Extractor::fire(const Plan& plan, size_t token, FeatureLists& out) {
+  tuple_[0] = plan.family;
+  fire_from(plan, 0, 1, 1.0F, token, out);
+}
+
+uint32_t Extractor::make_bundle(const Fold& fold, size_t token) {
+  for (const Plan& plan : fold.plans) fire(plan, token, bundles_);
+  if (bundles_.ids.size() == bundles_.starts.back()) return 0;
+  bundles_.end_list();
+  return static_cast<uint32_t>(bundles_.size() - 1);
+}
+
+void Extractor::run_fold(Fold& fold, size_t length, uint32_t* out) {
+  const size_t step = folds_.size();
+  std::array<const uint32_t*, most_cells> types{};
+  for (size_t c = 0; c < fold.cells.size(); ++c) types[c] = types_at(fold.cells[c].index, fold.cells[c].offset);
+  if (fold.cells.size() == 1) {
+    for (size_t t = 0; t < length; ++t) {
+      uint32_t& bundle = fold.by_type[types[0][t]];
+      if (bundle == unseen) bundle = make_bundle(fold, t);
+      out[t * step] = bundle;
+    }
+    return;
+  }
+  for (size_t t = 0; t < length; ++t) {
+    uint64_t key = 0;
+    for (size_t c = 0; c < fold.cells.size(); ++c) key = key << cell_bits | types[c][t];
+    const auto [entry, is_new] = fold.by_key.try_emplace(scramble(key), 0);
+    if (is_new) entry->second = make_bundle(fold, t);
+    out[t * step] = entry->second;
+  }
+}
+
+void Extractor::extract(const Sequence& sequence) {
+  const size_t length = sequence.size();
+  const auto reach = static_cast<uint32_t>(reach_);
+  for (Track& track : tracks_) {
+    uint32_t* padded = room(track.padded, length + 2 * size_t{reach});
+    for (uint32_t i = 0; i < reach; ++i) {
+      padded[i] = i;
+      padded[reach + length + i] = reach + i;
+    }
+    const uint32_t* types = track.types->of_token.data() + sequence.begin;
+    for (size_t t = 0; t < length; ++t) padded[reach + t] = types[t] + 2 * reach;
+  }
+  room(token_bundles_, length * folds_.size());
+  for (size_t f = 0; f < folds_.size(); ++f) run_fold(folds_[f], length, token_bundles_.data() + f);
+  loose_.clear();
+  for (size_t t = 0; t < length; ++t) {
+    for (const Plan& plan : loose_plans_) fire(plan, t, loose_);
+    loose_.end_list();
+  }
+}
+
+void Extractor::append_features(FeatureLists& lists) const {
+  const auto copy = [&](const FeatureLists& from, size_t list) {
+    for (size_t at = from.starts[list]; at < from.starts[list + 1]; ++at) {
+      lists.ids.push_back(from.ids[at]);
+      if (real_valued_) lists.values.push_back(from.values[at]);
+    }
+  };
+  for (size_t t = 0; t < loose_.size(); ++t) {
+    for (size_t f = 0; f < folds_.size(); ++f) copy(bundles_, token_bundles_[t * folds_.size() + f]);
+    copy(loose_, t);
+    lists.end_list();
+  }
+  if (lists.ids.size() > UINT32_MAX) fail("too-large", {}, "the training data has over 4 billion feature occurrences");
+}
+
+FeatureLists extract_all(const std::vector<Template>& templates, Evidence& evidence, FeatureIndex& index) {
+  FeatureLists lists;
+  if (templates.empty()) return lists;
+  lists.ids.reserve(evidence.batch().tokens() * templates.size());
+  Extractor extractor(templates, index, &index);
+  extractor.read(evidence);
+  for (const Sequence& sequence : evidence.batch().sequences) {
+    extractor.extract(sequence);
+    extractor.append_features(lists);
+  }
+  return lists;
+}
+
+}  // namespace hint

@@ -1,0 +1,51 @@
+#include "runtime/features/feature_index.h"
+
+#include <fmt/core.h>
+
+#include "runtime/base/lists.h"
+#include "runtime/base/wording.h"
+
+namespace hint {
+
+std::optional<uint32_t> FeatureIndex::find_value(std::string_view text) const {
+  const auto id = texts_.find(text);
+  return id ? std::optional(first_text + *id) : std::nullopt;
+}
+
+FeatureId FeatureIndex::add(std::span<const uint32_t> tuple) {
+  const auto [entry, is_new] = ids_.try_emplace(key(tuple), FeatureId(size()));
+  if (is_new) {
+    for (const uint32_t part : tuple) parts_.push_back(part);
+    starts_.push_back(parts_.size());
+  }
+  return entry->second;
+}
+
+FeatureIndex FeatureIndex::retain(std::span<const FeatureId> kept) const {
+  FeatureIndex result;
+  result.reserve(kept.size());
+  std::vector<uint32_t> renamed(texts_.size());
+  std::vector<uint32_t> parts;
+  for (const FeatureId id : kept) {
+    parts.assign(tuple(id).begin(), tuple(id).end());
+    for (uint32_t& value : std::span(parts).subspan(1)) {
+      if (value < first_text) continue;
+      uint32_t& name = renamed[value - first_text];
+      if (name == 0) name = result.add_value(texts_[value - first_text]);
+      value = name;
+    }
+    result.add(parts);
+  }
+  return result;
+}
+
+std::string FeatureIndex::describe(FeatureId id, const std::vector<Template>& templates) const {
+  const std::vector<std::string> values = mapped(tuple(id).subspan(1), [&](uint32_t value) {
+    if (value >= first_text) return excerpt(texts_[value - first_text]);
+    const int distance = static_cast<int>(value) - max_offset;
+    return fmt::format("<{} {}>", std::abs(distance), distance < 0 ? "before the start" : "after the end");
+  });
+  return templates[tuple(id)[0]].name + (values.empty() ? "" : " = " + join(values, " "));
+}
+
+}  // namespace hint

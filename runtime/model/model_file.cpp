@@ -1,0 +1,183 @@
+#include "runtime/model/model_file.h"
+
+#include <llvm/Support/xxhash.h>
+
+#include <nlohmann/json.hpp>
+
+#include "runtime/base/files.h"
+#include "runtime/base/lists.h"
+#include "runtime/base/unicode.h"
+#include "runtime/model/bytes.h"
+#include "runtime/program/json.h"
+
+namespace hint {
+namespace {
+
+using Json = nlohmann::json;
+using Sections = std::map<std::string, std::string_view, std::less<>>;
+namespace endian = llvm::support::endian;
+
+constexpr std::string_view magic = "hint-model\r\n";
+constexpr size_t head_size = magic.size() + 4;
+constexpr size_t checksum_size = 8;
+
+std::string_view read_text(ByteReader& in) {
+  const std::string_view text = in.text();
+  ByteReader::require(valid_utf8_prefix(text) == text.size());
+  return text;
+}
+
+void write(ByteWriter& out, const FeatureIndex& index) {
+  out.number(index.texts().size());
+  for (size_t i = 0; i < index.texts().size(); ++i) out.text(index.texts()[i]);
+  out.number(index.size());
+  for (size_t f = 0; f < index.size(); ++f) {
+    for (const uint32_t part : index.tuple(f)) out.number(part);
+  }
+}
+
+FeatureIndex read_index(ByteReader& in, const std::vector<Template>& templates) {
+  FeatureIndex index;
+  for (size_t n = in.count(); n > 0; --n) index.add_value(read_text(in));
+  const auto widths = mapped(templates, [](const Template& t) { return std::ranges::count(t.terms, false, &Term::numeric); });
+  const size_t size = in.count();
+  index.reserve(size);
+  std::vector<uint32_t> tuple;
+  for (size_t f = 0; f < size; ++f) {
+    tuple.assign(1, static_cast<uint32_t>(in.number(templates.size())));
+    for (auto n = widths[tuple[0]]; n > 0; --n) {
+      tuple.push_back(static_cast<uint32_t>(in.number(FeatureIndex::first_text + index.texts().size())));
+    }
+    ByteReader::require(index.add(tuple) == f);
+  }
+  return index;
+}
+
+std::string stage_bytes(const Stage& stage) {
+  ByteWriter out;
+  write(out, stage.features);
+  write(out, stage.pair_features);
+  out.number(stage.weights.entries.size());
+  for (size_t row = 0; row < stage.weights.size(); ++row) {
+    out.number(stage.weights[row].size());
+    for (const auto& [label, weight] : stage.weights[row]) {
+      out.number(label);
+      out.real(weight);
+    }
+  }
+  return std::move(out.bytes());
+}
+
+Stage read_stage(const Json& json, ByteReader in) {
+  Stage stage{LabelSet(json.at("task"), json.at("labels")), {json.at("templates"), json.at("pair_templates")}};
+  stage.constraints = json.at("constraints");
+  stage.features = read_index(in, stage.templates.templates);
+  stage.pair_features = read_index(in, stage.templates.pair_templates);
+  const ChainLayout layout = stage.layout();
+  stage.weights.entries.reserve(in.count());
+  for (size_t row = 0; row < layout.rows(); ++row) {
+    for (size_t n = in.number(layout.labels + 1); n > 0; --n) {
+      stage.weights.entries.push_back({static_cast<uint32_t>(in.number(layout.labels)), in.real()});
+    }
+    stage.weights.starts.push_back(static_cast<uint32_t>(stage.weights.entries.size()));
+  }
+  ByteReader::require(in.at_end());
+  return stage;
+}
+
+std::string lexicon_bytes(const Lexicon& lexicon) {
+  ByteWriter out;
+  out.number(lexicon.ignores_case() ? 1 : 0);
+  for (size_t i = 0; i < lexicon.size(); ++i) {
+    out.text(lexicon.entry(i));
+    out.number(lexicon.labels(i).size());
+    for (const std::string& label : lexicon.labels(i)) out.text(label);
+  }
+  return std::move(out.bytes());
+}
+
+Lexicon read_lexicon(ByteReader in) {
+  Lexicon lexicon(in.number(2) == 1);
+  std::vector<std::string> labels;
+  while (!in.at_end()) {
+    const std::string_view entry = read_text(in);
+    labels.resize(in.count());
+    for (std::string& label : labels) label = read_text(in);
+    lexicon.add(entry, labels);
+  }
+  return lexicon;
+}
+
+Model read_sections(ByteReader in) {
+  Sections sections;
+  while (!in.at_end()) {
+    const std::string name(in.text());
+    sections[name] = in.text();
+  }
+  const auto section = [&](const std::string& name) {
+    ByteReader::require(sections.contains(name));
+    return sections[name];
+  };
+  const Json header = Json::parse(section("pipeline"), [](int depth, Json::parse_event_t, Json&) {
+    ByteReader::require(depth < 2000);
+    return true;
+  });
+  Model model{.inputs = header.at("inputs"), .input_tasks = header.at("input_tasks")};
+  for (const Json& stage : header.at("stages")) {
+    const std::string name = stage.at("task").at("name");
+    model.stages.push_back(std::make_shared<const Stage>(read_stage(stage, ByteReader(section("task/" + name)))));
+    for (const std::string& lexicon : model.stages.back()->needs().lexicons) {
+      if (model.lexicons.contains(lexicon)) continue;
+      model.lexicons[lexicon] = std::make_shared<const Lexicon>(read_lexicon(ByteReader(section("lexicon/" + lexicon))));
+    }
+  }
+  ByteReader::require(!model.stages.empty() && !model.inputs.empty());
+  return model;
+}
+
+}  // namespace
+
+std::string encode_model(const Model& model) {
+  ByteWriter out;
+  out.bytes().append(magic).resize(head_size);
+  endian::write32le(&out.bytes()[magic.size()], model_format);
+  const auto section = [&](const std::string& name, std::string_view bytes) {
+    out.text(name);
+    out.text(bytes);
+  };
+  const auto describe = [](const std::shared_ptr<const Stage>& stage) {
+    return Json{{"task", stage->labels.task()}, {"labels", stage->labels.types()}, {"templates", stage->templates.templates},
+                {"pair_templates", stage->templates.pair_templates}, {"constraints", stage->constraints}};
+  };
+  section("pipeline", Json{{"inputs", model.inputs}, {"input_tasks", model.input_tasks}, {"stages", mapped(model.stages, describe)}}.dump());
+  for (const auto& stage : model.stages) section("task/" + stage->name(), stage_bytes(*stage));
+  for (const auto& [name, lexicon] : model.lexicons) section("lexicon/" + name, lexicon_bytes(*lexicon));
+  std::string& bytes = out.bytes();
+  const uint64_t checksum = llvm::xxHash64(bytes);
+  bytes.resize(bytes.size() + checksum_size);
+  endian::write64le(&bytes[bytes.size() - checksum_size], checksum);
+  return std::move(bytes);
+}
+
+Model decode_model(std::string_view bytes, const std::string& name) {
+  if (!bytes.starts_with(magic)) fail("bad-model", {name}, "this is not a hint model; `hint train` makes one");
+  const auto damaged = [&](std::string_view cause) { fail("bad-model", {name}, "this model is damaged: {}", cause); };
+  if (bytes.size() < head_size + checksum_size) damaged("it is cut short");
+  if (const uint32_t format = endian::read32le(&bytes[magic.size()]); format != model_format) {
+    fail("newer-model", {name}, "this model has format {}, and this version of hint reads format {}; upgrade hint", format, model_format);
+  }
+  const std::string_view body = bytes.substr(0, bytes.size() - checksum_size);
+  if (llvm::xxHash64(body) != endian::read64le(&bytes[body.size()])) damaged("it was cut short or altered");
+  try {
+    return read_sections(ByteReader(body.substr(head_size)));
+  } catch (const Error& error) {
+    damaged(error.what());
+  } catch (const Json::exception&) {
+    damaged("its description is malformed");
+  }
+  return {};
+}
+
+Model load_model(const std::string& path) { return decode_model(map_file(path)->getBuffer(), path); }
+
+}  // namespace hint
