@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(hint ${sources})
+hint_expose_folder(hint ${CMAKE_CURRENT_SOURCE_DIR})
+hint_warnings(hint)
+target_link_libraries(hint PRIVATE hint_driver hint_experiment CLI11::CLI11)
+set_target_properties(hint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS hint)

@@ -1,0 +1,6 @@
+hint_component(syntax PUBLIC hint_base PRIVATE hint_grammar)
+hint_component(automata PUBLIC hint_program)
+hint_component(lower PUBLIC hint_automata)
+hint_component(analysis PUBLIC hint_lower)
+hint_component(sema PUBLIC hint_syntax hint_lower PRIVATE hint_stdlib PkgConfig::RE2)
+hint_component(driver PUBLIC hint_sema hint_analysis)

@@ -1,6 +1,6 @@
 hint_component(base PUBLIC fmt::fmt LLVM::Support PRIVATE ICU::uc)
 hint_component(program PUBLIC hint_base nlohmann_json::nlohmann_json)
-hint_component(data PUBLIC hint_program PRIVATE ICU::uc LibArchive::LibArchive)
+hint_component(data PUBLIC hint_program PRIVATE ICU::uc LibArchive::LibArchive PkgConfig::RE2)
 hint_component(features PUBLIC hint_data PRIVATE PkgConfig::RE2)
 hint_component(constraints PUBLIC hint_features)
 hint_component(inference PUBLIC hint_constraints PRIVATE hwy::hwy)

@@ -1,0 +1,11 @@
+# Builds the .hint files of this folder into the binary, as the table that compiler/sema/modules.cpp includes.
+file(GLOB libraries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.hint)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libraries})
+set(table "")
+foreach(library IN LISTS libraries)
+  file(READ ${library} text)
+  string(APPEND table "{\"std/${library}\", R\"hint(${text})hint\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/generated/standard_library.inc CONTENT "@table@" @ONLY)
+add_library(hint_stdlib INTERFACE)
+target_include_directories(hint_stdlib INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -46,10 +46,6 @@ void Corpus::set(Column column) {
   (found != columns.end() ? *found : columns.emplace_back()) = std::move(column);
 }
 
-void Corpus::remove(std::string_view name) {
-  std::erase_if(columns, [&](const Column& column) { return column.name == name; });
-}
-
 Corpus Corpus::select(std::span<const size_t> chosen) const {
   Corpus result;
   for (const size_t index : chosen) append_sequence(result, sequences[index]);

@@ -41,9 +41,10 @@ struct Corpus {
   const Column* find(std::string_view name) const;
   /// Fails if there is none of that name.
   const Column& column(std::string_view name) const;
+  /// What shows the tokens: the column `word`, or else the first.
+  const Column& words() const { return find("word") != nullptr ? column("word") : columns[0]; }
   /// Adds the column, or replaces the one of its name.
   void set(Column column);
-  void remove(std::string_view name);
 
   /// A copy of some sequences, sharing the vocabularies.
   Corpus select(std::span<const size_t> chosen) const;

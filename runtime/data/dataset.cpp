@@ -1,31 +1,13 @@
 #include "runtime/data/dataset.h"
 
-#include <llvm/Support/xxhash.h>
-
 #include <algorithm>
 #include <mutex>
 
 #include "runtime/base/unicode.h"
-#include "runtime/data/column_reader.h"
+#include "runtime/data/text_reader.h"
 
 namespace hint {
 namespace {
-
-Corpus read_text_batch(LineReader& lines) {
-  auto vocabulary = std::make_shared<Vocabulary>();
-  Corpus batch{{{"word", vocabulary}}};
-  std::vector<uint32_t>& values = batch.columns[0].values;
-  const uint64_t file = llvm::xxHash64(lines.name());
-  while (values.size() < batch_tokens) {
-    const auto line = lines.next();
-    if (!line) break;
-    const auto begin = static_cast<uint32_t>(values.size());
-    for (const std::string_view word : split_words(*line)) values.push_back(vocabulary->intern(word));
-    const auto end = static_cast<uint32_t>(values.size());
-    if (end > begin) batch.sequences.push_back({begin, end, 1, lines.line(), file + lines.line()});
-  }
-  return batch;
-}
 
 Dataset batches(std::shared_ptr<const std::vector<Corpus>> all) {
   return [all = std::move(all)](const BatchSink& sink) { return std::ranges::all_of(*all, sink); };
@@ -55,10 +37,10 @@ Dataset text_files(FileFormat files) {
   return [files = std::move(files)](const BatchSink& sink) {
     for (const std::string& path : files.paths) {
       LineReader lines(path, files.encoding);
-      Corpus batch = read_text_batch(lines);
-      if (batch.sequences.empty()) fail_no_sentences(lines.name());
-      for (; !batch.sequences.empty(); batch = read_text_batch(lines)) {
-        if (!sink(batch)) return false;
+      std::optional<Corpus> batch = read_text(lines, split_words);
+      if (!batch) fail_no_sentences(lines.name());
+      for (; batch; batch = read_text(lines, split_words)) {
+        if (!sink(*batch)) return false;
       }
     }
     return true;

@@ -60,9 +60,8 @@ void evaluate(const Model& model, const Dataset& data, const std::string& out_fo
       if (is_partial(gold.text(t))) fail("partial-gold", {}, "{} has partial labels, which cannot be scored", result.evaluation->data_name);
     }
     for (const StageResult& stage : tagger.tag(batch)) infeasible += stage.violated.size();
-    const Column* words = batch.find("word");
     result.tally.add(gold, batch.column(task.name), batch.sequences);
-    append_predictions(predictions, words != nullptr ? *words : batch.columns[0], gold, batch.column(task.name), batch.sequences);
+    append_predictions(predictions, batch.words(), gold, batch.column(task.name), batch.sequences);
     return true;
   });
   if (result.tally.sequences == 0) fail("no-sentences", {}, "there are no sentences in {}", result.evaluation->data_name);

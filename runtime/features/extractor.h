@@ -65,7 +65,7 @@ class Extractor {
     std::vector<Cell> cells;
     std::vector<Plan> plans;
     std::vector<uint32_t> by_type;
-    llvm::DenseMap<uint64_t, uint32_t> by_key;
+    llvm::DenseMap<uint64_t, uint32_t> by_key{0};
   };
 
   void place(Plan plan, const std::vector<Cell>& cells);

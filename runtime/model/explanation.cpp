@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/base/lists.h"
-#include "runtime/model/tagger.h"
-
 namespace hint {
 namespace {
 
@@ -52,41 +49,39 @@ Output best_other(Lattice& lattice, const LabelSet& labels, size_t t, Label chos
 
 }  // namespace
 
-std::vector<TokenExplanation> explain(const Model& model, const Stage& stage, const Corpus& batch, const Sequence& sequence) {
-  Evidence evidence(model.lexicons);
-  evidence.read(batch);
-  Scorer scorer(stage);
-  scorer.read(evidence);
-  Lattice& lattice = scorer.lattice(sequence);
-  const FeatureLists features = scorer.features();
+Explainer::Explainer(const Model& model, const Stage& stage, const Corpus& batch) : stage_(stage), evidence_(model.lexicons), scorer_(stage) {
+  evidence_.read(batch);
+  scorer_.read(evidence_);
+  for (size_t left_out = 0; left_out <= stage.constraints.size(); ++left_out) {
+    std::vector<Constraint> rest = stage.constraints;
+    if (left_out < rest.size()) rest.erase(rest.begin() + static_cast<ptrdiff_t>(left_out));
+    decoders_.emplace_back(std::move(rest), choices_of(model, stage), stage.pair_features.size() == 0).read(evidence_);
+  }
+}
+
+std::vector<TokenExplanation> Explainer::explain(const Sequence& sequence) {
+  Lattice& lattice = scorer_.lattice(sequence);
+  const FeatureLists features = scorer_.features();
   Output free;
   lattice.best(free);
-
-  std::vector<size_t> broken_when_free;
-  const auto decode = [&](std::vector<Constraint> constraints) {
-    Decoder decoder(std::move(constraints), choices_of(model, stage), false);
-    decoder.read(evidence);
+  const auto decode = [&](Decoder& decoder) {
     Prediction prediction;
     decoder.decode(lattice, sequence, {}, prediction);
-    if (broken_when_free.empty()) broken_when_free = decoder.binding().violations(sequence, free);
     return prediction.labels;
   };
-  const Output chosen = decode(stage.constraints);
+  const Output chosen = decode(decoders_.back());
+  const std::vector<size_t> broken_when_free = decoders_.back().binding().violations(sequence, free);
   std::vector<Output> without;
-  for (size_t c = 0; chosen != free && c < stage.constraints.size(); ++c) {
-    std::vector<Constraint> rest = stage.constraints;
-    rest.erase(rest.begin() + static_cast<ptrdiff_t>(c));
-    without.push_back(decode(std::move(rest)));
-  }
+  for (size_t c = 0; chosen != free && c < stage_.constraints.size(); ++c) without.push_back(decode(decoders_[c]));
 
-  const LabelSet& labels = stage.labels;
+  const LabelSet& labels = stage_.labels;
   std::vector<TokenExplanation> result;
   for (size_t t = 0; t < sequence.size(); ++t) {
     TokenExplanation& token = result.emplace_back(TokenExplanation{std::string(labels.text(chosen[t])), std::string(labels.text(free[t]))});
     const bool overruled = token.label != token.unconstrained;
     const auto blame = [&](auto guilty) {
-      for (size_t c = 0; c < stage.constraints.size(); ++c) {
-        if (guilty(c)) token.overruled_by.push_back(stage.constraints[c].name);
+      for (size_t c = 0; c < stage_.constraints.size(); ++c) {
+        if (guilty(c)) token.overruled_by.push_back(stage_.constraints[c].name);
       }
     };
     if (overruled) blame([&](size_t c) { return labels.text(without[c][t]) != token.label; });
@@ -94,7 +89,7 @@ std::vector<TokenExplanation> explain(const Model& model, const Stage& stage, co
     const Output rival = overruled ? free : best_other(lattice, labels, t, chosen[t]);
     if (rival.empty()) continue;
     token.rival = labels.text(rival[t]);
-    token.reasons = reasons_at(stage, features, lattice, t, chosen, rival);
+    token.reasons = reasons_at(stage_, features, lattice, t, chosen, rival);
   }
   return result;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/model/model.h"
+#include "runtime/model/tagger.h"
 
 namespace hint {
 
@@ -28,7 +28,19 @@ struct TokenExplanation {
   std::vector<std::string> overruled_by;
 };
 
-/// `sequence` is of a batch that the model has tagged.
-std::vector<TokenExplanation> explain(const Model& model, const Stage& stage, const Corpus& batch, const Sequence& sequence);
+class Explainer {
+ public:
+  /// The model has tagged the batch.
+  Explainer(const Model& model, const Stage& stage, const Corpus& batch);
+
+  std::vector<TokenExplanation> explain(const Sequence& sequence);
+
+ private:
+  const Stage& stage_;
+  Evidence evidence_;
+  Scorer scorer_;
+  /// One without each of the constraints, and last one with all.
+  std::deque<Decoder> decoders_;
+};
 
 }  // namespace hint

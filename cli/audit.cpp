@@ -1,0 +1,137 @@
+// hint audit: where labelled data breaks constraints.
+#include "runtime/constraints/audit.h"
+
+#include <algorithm>
+
+#include "cli/json.h"
+#include "cli/spec.h"
+#include "cli/terminal.h"
+#include "runtime/base/lists.h"
+#include "runtime/base/wording.h"
+#include "runtime/data/line_reader.h"
+
+namespace hint::cli {
+namespace {
+
+struct Findings {
+  const std::vector<Constraint>& constraints;
+  const Corpus& corpus;
+  std::vector<Offence> offences;
+  size_t compatible = 0;
+
+  size_t line_of(const Offence& offence) const {
+    return corpus.sequences[offence.sequence].line + (offence.tokens.empty() ? 0 : offence.tokens[0]);
+  }
+};
+
+struct Summary {
+  size_t sequences = 0, violations = 0;
+  /// The commonest offending words, with their counts.
+  std::vector<std::pair<std::string, size_t>> words;
+};
+
+std::vector<Summary> summarise(const Findings& findings) {
+  constexpr size_t most_words = 10;
+  std::vector<Summary> summaries(findings.constraints.size());
+  std::vector<std::map<std::string, size_t>> counts(summaries.size());
+  for (const Offence& offence : findings.offences) {
+    ++summaries[offence.constraint].sequences;
+    summaries[offence.constraint].violations += offence.count;
+    for (const uint32_t t : offence.tokens) {
+      ++counts[offence.constraint][std::string(findings.corpus.words().text(findings.corpus.sequences[offence.sequence].begin + t))];
+    }
+  }
+  for (size_t c = 0; c < summaries.size(); ++c) {
+    auto& words = summaries[c].words;
+    words.assign(counts[c].begin(), counts[c].end());
+    std::ranges::stable_sort(words, std::greater(), [](const auto& word) { return word.second; });
+    words.resize(std::min(words.size(), most_words));
+  }
+  return summaries;
+}
+
+/// The words around the first offence, each offending one in brackets with the labels that the constraint read.
+std::string marked_sentence(const Findings& findings, const Offence& offence) {
+  constexpr size_t reach = 40;
+  Needs needs;
+  add_needs(needs, std::span(&findings.constraints[offence.constraint], 1));
+  const Corpus& corpus = findings.corpus;
+  const Sequence& sequence = corpus.sequences[offence.sequence];
+  const size_t first = offence.tokens.empty() || offence.tokens[0] < reach ? 0 : offence.tokens[0] - reach;
+  const size_t last = std::min(sequence.size(), first + 2 * reach);
+  std::string text = first > 0 ? " ..." : "";
+  for (size_t t = first; t < last; ++t) {
+    const bool marked = std::ranges::binary_search(offence.tokens, t);
+    std::string token(corpus.words().text(sequence.begin + t));
+    for (const std::string& name : needs.columns) {
+      if (name != corpus.words().name && (marked || offence.tokens.empty())) token.append("/").append(corpus.column(name).text(sequence.begin + t));
+    }
+    text += marked ? " [" + token + "]" : " " + token;
+  }
+  return printable(text) + (last < sequence.size() ? " ..." : "");
+}
+
+std::string report_text(const Findings& findings, const Flags& flags) {
+  const std::vector<Summary> summaries = summarise(findings);
+  const size_t total = findings.corpus.sequences.size();
+  std::vector<std::vector<std::string>> rows{{"constraint", "holds in", "broken in", "violations"}};
+  std::string details;
+  for (size_t c = 0; c < summaries.size(); ++c) {
+    const auto& [sequences, violations, words] = summaries[c];
+    rows.push_back({heading(findings.constraints[c]), fmt::format("{:.2f}%", 100.0 * static_cast<double>(total - sequences) / static_cast<double>(total)),
+                    std::to_string(sequences), std::to_string(violations)});
+    if (sequences == 0) continue;
+    details += "\n" + printable(findings.constraints[c].name) + "\n";
+    const auto word_text = [](const auto& word) { return fmt::format("{} {}", excerpt(word.first), word.second); };
+    if (!words.empty()) details += "  most often at: " + printable(join(mapped(words, word_text), ", ")) + "\n";
+    size_t shown = 0;
+    for (const Offence& offence : findings.offences) {
+      if (offence.constraint != c || shown++ >= flags.show) continue;
+      details += fmt::format("  {}:{}:{}\n", printable(display_name(flags.file)), findings.line_of(offence), marked_sentence(findings, offence));
+    }
+    if (shown > flags.show) details += fmt::format("  and {} more; --show N lists them\n", shown - flags.show);
+  }
+  return fmt::format("{} of {} meet every hard constraint.\n\n{}{}", findings.compatible, counted(total, "sequence"), table_text(rows, 1), details);
+}
+
+Json report_json(const Findings& findings) {
+  Json json{{"sequences", findings.corpus.sequences.size()}, {"compatible", findings.compatible}, {"constraints", Json::array()}};
+  const std::vector<Summary> summaries = summarise(findings);
+  for (size_t c = 0; c < summaries.size(); ++c) {
+    json["constraints"].push_back({{"name", findings.constraints[c].name}, {"broken_in", summaries[c].sequences},
+                                   {"violations", summaries[c].violations},
+                                   {"words", mapped(summaries[c].words, [](const auto& w) { return Json{{"word", w.first}, {"count", w.second}}; })}});
+  }
+  json["violations"] = mapped(findings.offences, [&](const Offence& offence) {
+    return Json{{"constraint", findings.constraints[offence.constraint].name}, {"sequence", offence.sequence},
+                {"line", findings.line_of(offence)}, {"count", offence.count}};
+  });
+  return json;
+}
+
+}  // namespace
+
+int audit(const Flags& flags) {
+  const std::optional<Compilation> compilation = load_spec(flags, /*analyse=*/false);
+  if (!compilation) return failed;
+  const Program& program = compilation->program;
+  const std::vector<Constraint> constraints = chosen_constraints(program, flags);
+  for (const Constraint& constraint : constraints) {
+    Needs needs;
+    add_needs(needs, std::span(&constraint, 1));
+    check_columns(flags.columns, needs.columns, "the constraint " + constraint.name);
+  }
+  if (std::ranges::all_of(flags.columns, [](const std::string& name) { return name == "_"; })) fail("missing-column", {}, "--columns must name a column");
+  const Corpus corpus = gather(column_files({{flags.file}, flags.encoding}, flags.columns, program.tasks, {}));
+  Findings findings{constraints, corpus, Auditor(constraints, load_lexicons(program, constraints, run_options(flags))).offences(corpus)};
+  std::vector<size_t> incompatible;
+  for (const Offence& offence : findings.offences) {
+    if (constraints[offence.constraint].strength == Strength::hard) incompatible.push_back(offence.sequence);
+  }
+  sort_unique(incompatible);
+  findings.compatible = corpus.sequences.size() - incompatible.size();
+  write_out(flags.json ? json_line(report_json(findings)) : report_text(findings, flags));
+  return incompatible.empty() ? fine : faulty;
+}
+
+}  // namespace hint::cli

@@ -1,0 +1,139 @@
+#include "cli/tag_output.h"
+
+#include <algorithm>
+
+#include "cli/json.h"
+#include "runtime/base/lists.h"
+#include "runtime/data/spans.h"
+
+namespace hint::cli {
+namespace {
+
+/// The probability of each value of the task's column at one token. Under BILOU two labels share a value.
+std::vector<double> value_marginals(const LabelSet& labels, const Prediction& prediction, size_t t) {
+  std::vector<double> sums(labels.vocabulary()->size());
+  for (size_t y = 0; y < labels.size(); ++y) sums[labels.value(Label(y))] += prediction.posterior.marginals[t * labels.size() + y];
+  for (double& sum : sums) sum = std::min(sum, 1.0);
+  return sums;
+}
+
+/// The least probability among the decisions that make the span: its labels, and that it goes no further.
+double confidence(const LabelSet& labels, const Prediction& prediction, size_t begin, size_t end) {
+  double least = 1;
+  for (size_t t = begin; t < end; ++t) least = std::min(least, prediction.posterior.marginals[t * labels.size() + prediction.labels[t]]);
+  if (end == prediction.labels.size() || labels.task().kind == TaskKind::tags) return least;
+  const auto goes_on = labels.vocabulary()->find(span_tag('I', span_type(labels.text(prediction.labels[begin]))));
+  return std::min(least, 1 - value_marginals(labels, prediction, end)[goes_on.value_or(0)]);
+}
+
+/// The spans of one sequence; for tags, its runs.
+std::vector<Span> spans_of(const Column& column, const LabelSet& labels, const Sequence& sequence) {
+  const bool tags = labels.task().kind == TaskKind::tags;
+  std::vector<Span> spans;
+  for (uint32_t t = sequence.begin; t < sequence.end; ++t) {
+    const std::string_view tag = column.text(t);
+    if (!tags && tag == "O") continue;
+    const bool opens = tags ? t == sequence.begin || tag != column.text(t - 1) : tag.starts_with('B');
+    if (opens) spans.push_back({t, t, tags ? tag : span_type(tag)});
+    ++spans.back().end;
+  }
+  return spans;
+}
+
+std::string text_of(const Column& words, const Span& span) {
+  std::string text;
+  for (size_t t = span.begin; t < span.end; ++t) text.append(t > span.begin ? " " : "").append(words.text(t));
+  return text;
+}
+
+double rounded(double probability) { return std::round(probability * 1e6) / 1e6; }
+
+Json stage_json(const Stage& stage, const TaggedBatch& batch, const StageResult& result, size_t s, const Flags& flags) {
+  const LabelSet& labels = stage.labels;
+  const Prediction& prediction = result.predictions[s];
+  const Sequence& sequence = batch.corpus.sequences[s];
+  const auto texts = [&](const Output& output) { return mapped(output, [&](Label label) { return labels.text(label); }); };
+  Json json{{"labels", texts(prediction.labels)}};
+  if (labels.task().kind == TaskKind::spans) {
+    json["spans"] = mapped(spans_of(batch.corpus.column(stage.name()), labels, sequence), [&](const Span& span) {
+      const size_t begin = span.begin - sequence.begin;
+      const size_t end = span.end - sequence.begin;
+      return Json{{"label", span.type}, {"start", begin}, {"end", end}, {"text", text_of(batch.corpus.words(), span)},
+                  {"confidence", rounded(confidence(labels, prediction, begin, end))}};
+    });
+  }
+  for (size_t t = 0; flags.marginals && t < sequence.size(); ++t) {
+    const std::vector<double> marginals = value_marginals(labels, prediction, t);
+    Json& row = json["marginals"].emplace_back(Json::object());
+    for (size_t v = 0; v < marginals.size(); ++v) row[(*labels.vocabulary())[v]] = rounded(marginals[v]);
+  }
+  for (const Decoded& output : prediction.nbest) json["nbest"].push_back({{"labels", texts(output.labels)}, {"score", output.merit.score}});
+  if (!stage.constraints.empty()) json["violated"] = prediction.violated;
+  if (!prediction.posterior.approximated.empty()) json["approximate"] = prediction.posterior.approximated;
+  return json;
+}
+
+/// The columns after a token's label: the runners-up, then the label's probability.
+void append_details(std::string& text, char separator, const LabelSet& labels, const Prediction& prediction, size_t t, const Flags& flags) {
+  for (size_t k = 1; k < flags.nbest; ++k) {
+    text.append(1, separator).append(k < prediction.nbest.size() ? labels.text(prediction.nbest[k].labels[t]) : "_");
+  }
+  if (flags.marginals) text += fmt::format("{}{:.6f}", separator, value_marginals(labels, prediction, t)[labels.value(prediction.labels[t])]);
+}
+
+}  // namespace
+
+std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags& flags) {
+  const Echo& echo = batch.echo;
+  const auto columns = mapped(model.stages, [&](const auto& stage) { return &batch.corpus.column(stage->name()); });
+  const bool detailed = flags.marginals || flags.nbest > 1;
+  const size_t added = columns.size() * (std::max<size_t>(flags.nbest, 1) + (flags.marginals ? 1 : 0));
+  std::string text;
+  text.reserve(echo.text.size() + 12 * echo.rows.size());
+  size_t copied = 0;
+  size_t token = 0;
+  size_t s = 0;
+  for (const Echo::Row& row : echo.rows) {
+    text.append(echo.text, copied, row.end - copied);
+    copied = row.end;
+    for (size_t c = 0; !row.is_token && c < added; ++c) text.append(1, echo.separator).push_back('O');
+    if (!row.is_token) continue;
+    if (token == batch.corpus.sequences[s].end) ++s;
+    for (size_t c = 0; c < columns.size(); ++c) {
+      text += echo.separator;
+      text += columns[c]->text(token);
+      if (detailed) append_details(text, echo.separator, model.stages[c]->labels, batch.results[c].predictions[s], token - batch.corpus.sequences[s].begin, flags);
+    }
+    ++token;
+  }
+  return text.append(echo.text, copied);
+}
+
+std::string jsonl_text(const Model& model, const TaggedBatch& batch, const Flags& flags) {
+  std::string text;
+  for (size_t s = 0; s < batch.corpus.sequences.size(); ++s) {
+    const Sequence& sequence = batch.corpus.sequences[s];
+    Json json;
+    for (size_t t = sequence.begin; t < sequence.end; ++t) json["tokens"].push_back(batch.corpus.words().text(t));
+    const size_t last = model.stages.size() - 1;
+    json.update(stage_json(*model.stages[last], batch, batch.results[last], s, flags));
+    for (size_t i = 0; i < last; ++i) json["upstream"][model.stages[i]->name()] = stage_json(*model.stages[i], batch, batch.results[i], s, flags);
+    text += json_line(json);
+  }
+  return text;
+}
+
+std::string records_text(const Model& model, const TaggedBatch& batch, const Flags& /*flags*/) {
+  const Stage& stage = *model.stages.back();
+  std::string text;
+  for (const Sequence& sequence : batch.corpus.sequences) {
+    Json record = Json::object();
+    for (const Span& span : spans_of(batch.corpus.column(stage.name()), stage.labels, sequence)) {
+      record[span.type].push_back(text_of(batch.corpus.words(), span));
+    }
+    text += json_line(record);
+  }
+  return text;
+}
+
+}  // namespace hint::cli

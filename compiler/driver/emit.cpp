@@ -1,0 +1,132 @@
+#include "compiler/driver/emit.h"
+
+#include "compiler/analysis/mistakes.h"
+#include "runtime/base/lists.h"
+#include "runtime/base/wording.h"
+
+namespace hint {
+namespace {
+
+/// The letters that lead from a state to one target with one count, as in "p0 !p1 | !p0 !p1".
+struct Edge {
+  State target{};
+  uint32_t violations = 0;
+  std::string letters;
+};
+
+std::vector<Edge> edges_from(const Clause& clause, State state) {
+  std::map<std::pair<State, uint32_t>, std::vector<std::string>> grouped;
+  for (uint32_t letter = 0; letter < clause.letters.size(); ++letter) {
+    std::vector<std::string> truths;
+    for (size_t p = 0; p < clause.predicates.size(); ++p) truths.push_back(fmt::format("{}p{}", (clause.letters[letter] >> p & 1U) != 0 ? "" : "!", p));
+    const Arc& arc = clause.automaton.arc(state, letter);
+    grouped[{arc.target, arc.violations}].push_back(join(truths, " "));
+  }
+  return mapped(grouped, [&](const auto& group) {
+    return Edge{group.first.first, group.first.second, grouped.size() == 1 ? "any" : join(group.second, " | ")};
+  });
+}
+
+std::vector<std::string> legend(const Clause& clause) {
+  std::vector<std::string> lines;
+  for (const auto& [variable, task] : clause.quantifiers) lines.push_back(fmt::format("for each label ${} of {}", variable, task.name));
+  for (size_t p = 0; p < clause.predicates.size(); ++p) lines.push_back(fmt::format("p{} = {}", p, to_text(clause.predicates[p])));
+  return lines;
+}
+
+std::string cost_text(uint32_t violations) { return violations > 0 ? fmt::format(" / {}", violations) : ""; }
+
+std::string automata_text(const Compilation& compilation) {
+  std::string text;
+  for (size_t c = 0; c < compilation.program.constraints.size(); ++c) {
+    const Constraint& constraint = compilation.program.constraints[c];
+    const Witnesses witnesses = find_witnesses(compilation.statements[c], compilation.program.tasks);
+    text += fmt::format("constraint {}: {}\n  shortest that meets it:  {}\n  shortest that breaks it: {}\n", heading(constraint),
+                        constraint.text, witnesses.meets, witnesses.breaks);
+    for (const Clause& clause : *constraint.clauses) {
+      const Automaton& automaton = clause.automaton;
+      text += fmt::format("  automaton: {}, {}, delay {}\n", counted(automaton.states(), "state"), counted(automaton.letters, "letter"), automaton.delay);
+      for (const std::string& line : legend(clause)) text += "    " + line + "\n";
+      for (uint32_t s = 0; s < automaton.states(); ++s) {
+        for (const Edge& edge : edges_from(clause, State(s))) {
+          text += fmt::format("    {} -> {} on {}{}\n", s, uint32_t{edge.target}, edge.letters, cost_text(edge.violations));
+        }
+        if (automaton.at_end(State(s)) > 0) text += fmt::format("    {} at the end{}\n", s, cost_text(automaton.at_end(State(s))));
+      }
+    }
+  }
+  return text;
+}
+
+/// A DOT string that shows these lines as they are. Graphviz reads HTML entities even in plain strings.
+std::string dot_label(const std::vector<std::string>& lines) {
+  std::string text = "\"";
+  for (const std::string& line : lines) {
+    for (const char c : line) text += c == '"' || c == '\\' ? std::string{'\\', c} : c == '&' ? "&amp;" : std::string{c};
+    if (lines.size() > 1) text += "\\l";
+  }
+  return text + "\"";
+}
+
+std::string dot_text(const Compilation& compilation) {
+  std::string text = "digraph constraints {\n  rankdir=LR;\n";
+  size_t number = 0;
+  for (const Constraint& constraint : compilation.program.constraints) {
+    for (const Clause& clause : *constraint.clauses) {
+      std::vector<std::string> title = legend(clause);
+      title.insert(title.begin(), heading(constraint));
+      text += fmt::format("  subgraph cluster_{0} {{\n    label={1};\n    start{0} [shape=point];\n    start{0} -> s{0}_0;\n", ++number, dot_label(title));
+      for (uint32_t s = 0; s < clause.automaton.states(); ++s) {
+        const uint32_t at_end = clause.automaton.at_end(State(s));
+        text += fmt::format("    s{}_{} [label=\"{}{}\", shape={}];\n", number, s, s, cost_text(at_end), at_end > 0 ? "circle" : "doublecircle");
+        for (const Edge& edge : edges_from(clause, State(s))) {
+          text += fmt::format("    s{0}_{1} -> s{0}_{2} [label={3}{4}];\n", number, s, uint32_t{edge.target},
+                              dot_label({edge.letters + cost_text(edge.violations)}), edge.violations > 0 ? ", color=red" : "");
+        }
+      }
+      text += "  }\n";
+    }
+  }
+  return text + "}\n";
+}
+
+std::string features_text(const Compilation& compilation) {
+  std::string text;
+  for (const auto& [name, set] : compilation.program.feature_sets) {
+    const std::vector<std::string> templates = template_texts(set);
+    text += fmt::format("features {}: {}\n", name, counted(templates.size(), "template"));
+    for (const std::string& line : templates) text += "  " + line + "\n";
+  }
+  return text;
+}
+
+std::string ir_text(const Compilation& compilation) {
+  const Program& program = compilation.program;
+  std::string text;
+  for (const Task& task : program.tasks) text += "task " + to_text(task) + "\n";
+  for (const std::string& input : program.inputs) text += "input " + input + "\n";
+  for (const Constraint& constraint : program.constraints) text += fmt::format("constraint {}: {}\n", heading(constraint), constraint.text);
+  for (size_t s = 0; s < program.steps.size(); ++s) text += fmt::format("%{} = {}\n", s, to_text(program.steps[s]));
+  for (const Trial& trial : program.trials) text += fmt::format("system {} = %{}\n", to_text(trial), uint32_t{trial.step});
+  for (const Evaluation& evaluation : program.evaluations) {
+    text += fmt::format("evaluate {} for {} on {} = %{}\n", to_text(program.trials[evaluation.trial]), evaluation.task.name,
+                        evaluation.data_name, uint32_t{evaluation.data});
+  }
+  return text;
+}
+
+const std::map<std::string, std::string (*)(const Compilation&)> stages{
+    {"ast", [](const Compilation& compilation) { return ast::to_text(compilation.ast); }},
+    {"ir", ir_text},
+    {"automata", automata_text},
+    {"dot", dot_text},
+    {"features", features_text},
+};
+
+}  // namespace
+
+std::vector<std::string> stage_names() { return mapped(stages, [](const auto& stage) { return stage.first; }); }
+
+std::string emit(const Compilation& compilation, const std::string& stage) { return stages.at(stage)(compilation); }
+
+}  // namespace hint

@@ -1,0 +1,155 @@
+#include "compiler/sema/data.h"
+
+#include "compiler/sema/declarations.h"
+#include "compiler/sema/templates.h"
+#include "runtime/base/files.h"
+#include "runtime/base/lists.h"
+#include "runtime/base/wording.h"
+
+namespace hint {
+namespace {
+
+void check_column_name(const Call& call, const ast::Expr& expr) {
+  Evaluator& evaluator = call.evaluator;
+  const auto* word = std::get_if<ast::Reference>(&expr->form);
+  if (word != nullptr && word->name != "word" && word->name != "_" && call.scope.find(&Scope::values, word->name) == nullptr && !call.scope.incomplete) {
+    std::vector<std::string> known = call.scope.names(&Scope::values);
+    known.emplace_back("word");
+    const std::string near = did_you_mean(word->name, known);
+    evaluator.error("unknown-name", expr->range, "there is no task or input called {}{}", word->name,
+                    near.empty() ? fmt::format("; declare it with `input {}`, or skip the column with _", word->name) : near);
+  }
+}
+
+Value conll(const Call& call) {
+  Evaluator& evaluator = call.evaluator;
+  if (const auto* list = std::get_if<ast::Operation>(&call.expr("columns")->form)) {
+    for (const ast::Expr& column : list->operands) check_column_name(call, column);
+  }
+  std::vector<std::string> layout;
+  std::vector<std::string> columns;
+  for (const Value& item : call.get<ListValue>("columns", "a list of columns, such as [word, _, entity]").items) {
+    const Attribute attribute = item.as<Skip>() != nullptr ? Attribute{{Source::Kind::input, "_"}} : as_attribute(evaluator, item);
+    const std::string& name = layout.emplace_back(attribute.source.name);
+    if (!attribute.calls.empty()) evaluator.mismatch(item, "a task, an input, word or _");
+    if (contains(columns, name)) evaluator.error("duplicate-name", item.range, "the column {} is named twice", name);
+    if (name != "_") columns.push_back(name);
+  }
+  if (columns.empty()) evaluator.error("missing-column", call.expr("columns")->range, "name at least one column");
+  Arguments arguments = file_arguments(call);
+  arguments["columns"] = layout;
+  arguments["tasks"] = tasks_among(evaluator, columns);
+  for (const char* mark : {"unknown", "either"}) {
+    if (call.has(mark)) arguments[mark] = call.text(mark);
+  }
+  return {DataValue{evaluator.add_step("conll", arguments, call.range), columns}};
+}
+
+/// A function from a corpus to one with the same columns; `more` adds its other arguments.
+Builtin operation(const std::string& name, std::vector<std::string> parameters, std::function<void(const Call&, Arguments&)> more) {
+  parameters.insert(parameters.begin(), "data");
+  return {name, std::move(parameters), [more = std::move(more)](const Call& call) {
+            const auto data = call.get<DataValue>("data", "a corpus");
+            Arguments arguments{{{"data", data.step}}};
+            more(call, arguments);
+            return Value{DataValue{call.evaluator.add_step(call.name, arguments, call.range), data.columns}};
+          }};
+}
+
+void size_argument(const Call& call, Arguments& arguments) { arguments["n"] = call.whole("n", 0); }
+
+void sample_arguments(const Call& call, Arguments& arguments) {
+  size_argument(call, arguments);
+  arguments["seed"] = call.has("seed") ? call.whole("seed", 0) : 1.0;
+}
+
+void keep_arguments(const Call& call, Arguments& arguments) {
+  call.expr("meeting");
+  const std::vector<Constraint> rules = constraints_argument(call, "meeting");
+  Needs needs;
+  add_needs(needs, rules);
+  require_columns(call.evaluator, call.value("data"), needs.columns, "a rule");
+  arguments["meeting"] = rules;
+  add_lexicons(call.evaluator, needs, arguments);
+}
+
+Value annotate(const Call& call) {
+  auto data = call.get<DataValue>("data", "a corpus");
+  const auto system = call.get<SystemValue>("with", "a system");
+  require_columns(call.evaluator, call.value("data"), system.inputs, "the system");
+  for (const Task& task : system.tasks) add_unique(data.columns, task.name);
+  return {DataValue{call.evaluator.add_step("annotate", {{{"data", data.step}, {"with", system.step}}}, call.range), data.columns}};
+}
+
+}  // namespace
+
+Value concatenation(Evaluator& evaluator, const Value& first, const Value& second, const Range& range) {
+  const auto& a = evaluator.expect<DataValue>(first, "a corpus");
+  const auto& b = evaluator.expect<DataValue>(second, "a corpus");
+  std::vector<std::string> columns = a.columns;
+  std::erase_if(columns, [&](const std::string& name) { return !contains(b.columns, name); });
+  if (columns.empty()) evaluator.error("missing-column", range, "these corpora have no column in common");
+  return {DataValue{evaluator.add_step("concatenate", {{{"first", a.step}, {"second", b.step}, {"columns", columns}}}, range), columns}};
+}
+
+Arguments file_arguments(const Call& call) {
+  // A path belongs to the file that spells it out, which a function's argument may not be.
+  const ast::Expr& written = call.expr("path");
+  const bool in_library = written->range.file != 1 && std::holds_alternative<ast::String>(written->form);
+  const std::string spec = in_library ? call.evaluator.sources.name(written->range.file) : call.evaluator.modules.all().front().path;
+  Arguments arguments{{{"file", FileName{call.text("path"), folder_of(spec), in_library}}}};
+  if (call.has("encoding")) arguments["encoding"] = call.text("encoding");
+  return arguments;
+}
+
+void require_columns(Evaluator& evaluator, const Value& value, const std::vector<std::string>& columns, const std::string& reader) {
+  const auto& data = evaluator.expect<DataValue>(value, "a corpus");
+  for (const std::string& column : columns) {
+    if (contains(data.columns, column)) continue;
+    evaluator.error("missing-column", value.range, "{} needs the column {}, but `{}` has only {}", reader, column,
+                    evaluator.sources.brief(value.range), listing(data.columns));
+  }
+}
+
+std::vector<Constraint> constraints_argument(const Call& call, const std::string& parameter) {
+  std::vector<Constraint> constraints;
+  if (!call.has(parameter)) return constraints;
+  for (const Rule& rule : as_rules(call.evaluator, call.value(parameter))) {
+    // A later mention wins, so that `[citing, soft citing.once]` softens one rule of a set.
+    std::erase_if(constraints, [&](const Constraint& old) { return old.name == rule.name; });
+    constraints.push_back(lower_rule(call.evaluator, rule));
+    call.evaluator.used_rules.push_back(rule);
+  }
+  return constraints;
+}
+
+void add_lexicons(Evaluator& evaluator, const Needs& needs, Arguments& arguments) {
+  if (needs.lexicons.empty()) return;
+  arguments["lexicon_names"] = needs.lexicons;
+  arguments["lexicons"] = mapped(needs.lexicons, [&](const std::string& name) { return evaluator.program.lexicons.at(name); });
+}
+
+std::vector<Task> tasks_among(const Evaluator& evaluator, const std::vector<std::string>& columns) {
+  std::vector<Task> tasks;
+  for (const std::string& column : columns) {
+    if (const Task* task = find_task(evaluator.program.tasks, column)) tasks.push_back(*task);
+  }
+  return tasks;
+}
+
+std::vector<Builtin> data_builtins() {
+  const auto text = [](const Call& call) { return Value{DataValue{call.evaluator.add_step("text", file_arguments(call), call.range), {"word"}}}; };
+  return {
+      {"conll", {"path", "columns", "encoding", "unknown", "either"}, conll},
+      {"text", {"path", "encoding"}, text},
+      operation("take", {"n"}, size_argument),
+      operation("drop", {"n"}, size_argument),
+      operation("sample", {"n", "seed"}, sample_arguments),
+      operation("weight", {"factor"}, [](const Call& call, Arguments& arguments) { arguments["factor"] = call.number("factor", 0, 1e6, true); }),
+      operation("lowercase", {}, [](const Call& call, Arguments&) { require_columns(call.evaluator, call.value("data"), {"word"}, "lowercase"); }),
+      operation("keep", {"meeting"}, keep_arguments),
+      {"annotate", {"data", "with"}, annotate},
+  };
+}
+
+}  // namespace hint
