@@ -38,7 +38,8 @@ std::vector<Summary> summarise(const Findings& findings) {
     ++summaries[offence.constraint].sequences;
     summaries[offence.constraint].violations += offence.count;
     for (const uint32_t t : offence.tokens) {
-      ++counts[offence.constraint][std::string(findings.corpus.words().text(findings.corpus.sequences[offence.sequence].begin + t))];
+      ++counts[offence.constraint][std::string(
+          findings.corpus.words().text(findings.corpus.sequences[offence.sequence].begin + t))];
     }
   }
   for (size_t c = 0; c < summaries.size(); ++c) {
@@ -50,7 +51,8 @@ std::vector<Summary> summarise(const Findings& findings) {
   return summaries;
 }
 
-/// The words around the first offence, each offending one in brackets with the labels that the constraint read.
+/// The words around the first offence, each offending one in brackets with the labels that the constraint
+/// read.
 std::string marked_sentence(const Findings& findings, const Offence& offence) {
   constexpr size_t reach = 40;
   Needs needs;
@@ -64,7 +66,8 @@ std::string marked_sentence(const Findings& findings, const Offence& offence) {
     const bool marked = std::ranges::binary_search(offence.tokens, t);
     std::string token(corpus.words().text(sequence.begin + t));
     for (const std::string& name : needs.columns) {
-      if (name != corpus.words().name && (marked || offence.tokens.empty())) token.append("/").append(corpus.column(name).text(sequence.begin + t));
+      if (name != corpus.words().name && (marked || offence.tokens.empty()))
+        token.append("/").append(corpus.column(name).text(sequence.begin + t));
     }
     text += marked ? " [" + token + "]" : " " + token;
   }
@@ -78,33 +81,48 @@ std::string report_text(const Findings& findings, const Flags& flags) {
   std::string details;
   for (size_t c = 0; c < summaries.size(); ++c) {
     const auto& [sequences, violations, words] = summaries[c];
-    rows.push_back({heading(findings.constraints[c]), fmt::format("{:.2f}%", 100.0 * static_cast<double>(total - sequences) / static_cast<double>(total)),
-                    std::to_string(sequences), std::to_string(violations)});
+    rows.push_back(
+        {heading(findings.constraints[c]),
+         fmt::format("{:.2f}%", 100.0 * static_cast<double>(total - sequences) / static_cast<double>(total)),
+         std::to_string(sequences), std::to_string(violations)});
     if (sequences == 0) continue;
     details += "\n" + printable(findings.constraints[c].name) + "\n";
-    const auto word_text = [](const auto& word) { return fmt::format("{} {}", excerpt(word.first), word.second); };
-    if (!words.empty()) details += "  most often at: " + printable(join(mapped(words, word_text), ", ")) + "\n";
+    const auto word_text = [](const auto& word) {
+      return fmt::format("{} {}", excerpt(word.first), word.second);
+    };
+    if (!words.empty())
+      details += "  most often at: " + printable(join(mapped(words, word_text), ", ")) + "\n";
     size_t shown = 0;
     for (const Offence& offence : findings.offences) {
       if (offence.constraint != c || shown++ >= flags.show) continue;
-      details += fmt::format("  {}:{}:{}\n", printable(display_name(flags.file)), findings.line_of(offence), marked_sentence(findings, offence));
+      details += fmt::format("  {}:{}:{}\n", printable(display_name(flags.file)), findings.line_of(offence),
+                             marked_sentence(findings, offence));
     }
-    if (shown > flags.show) details += fmt::format("  and {} more; --show N lists them\n", shown - flags.show);
+    if (shown > flags.show)
+      details += fmt::format("  and {} more; --show N lists them\n", shown - flags.show);
   }
-  return fmt::format("{} of {} meet every hard constraint.\n\n{}{}", findings.compatible, counted(total, "sequence"), table_text(rows, 1), details);
+  return fmt::format("{} of {} meet every hard constraint.\n\n{}{}", findings.compatible,
+                     counted(total, "sequence"), table_text(rows, 1), details);
 }
 
 Json report_json(const Findings& findings) {
-  Json json{{"sequences", findings.corpus.sequences.size()}, {"compatible", findings.compatible}, {"constraints", Json::array()}};
+  Json json{{"sequences", findings.corpus.sequences.size()},
+            {"compatible", findings.compatible},
+            {"constraints", Json::array()}};
   const std::vector<Summary> summaries = summarise(findings);
   for (size_t c = 0; c < summaries.size(); ++c) {
-    json["constraints"].push_back({{"name", findings.constraints[c].name}, {"broken_in", summaries[c].sequences},
+    json["constraints"].push_back({{"name", findings.constraints[c].name},
+                                   {"broken_in", summaries[c].sequences},
                                    {"violations", summaries[c].violations},
-                                   {"words", mapped(summaries[c].words, [](const auto& w) { return Json{{"word", w.first}, {"count", w.second}}; })}});
+                                   {"words", mapped(summaries[c].words, [](const auto& w) {
+                                      return Json{{"word", w.first}, {"count", w.second}};
+                                    })}});
   }
   json["violations"] = mapped(findings.offences, [&](const Offence& offence) {
-    return Json{{"constraint", findings.constraints[offence.constraint].name}, {"sequence", offence.sequence},
-                {"line", findings.line_of(offence)}, {"count", offence.count}};
+    return Json{{"constraint", findings.constraints[offence.constraint].name},
+                {"sequence", offence.sequence},
+                {"line", findings.line_of(offence)},
+                {"count", offence.count}};
   });
   return json;
 }
@@ -121,9 +139,13 @@ int audit(const Flags& flags) {
     add_needs(needs, std::span(&constraint, 1));
     check_columns(flags.columns, needs.columns, "the constraint " + constraint.name);
   }
-  if (std::ranges::all_of(flags.columns, [](const std::string& name) { return name == "_"; })) fail("missing-column", {}, "--columns must name a column");
-  const Corpus corpus = gather(column_files({{flags.file}, flags.encoding}, flags.columns, program.tasks, {}));
-  Findings findings{constraints, corpus, Auditor(constraints, load_lexicons(program, constraints, run_options(flags))).offences(corpus)};
+  if (std::ranges::all_of(flags.columns, [](const std::string& name) { return name == "_"; }))
+    fail("missing-column", {}, "--columns must name a column");
+  const Corpus corpus =
+      gather(column_files({{flags.file}, flags.encoding}, flags.columns, program.tasks, {}));
+  Findings findings{
+      constraints, corpus,
+      Auditor(constraints, load_lexicons(program, constraints, run_options(flags))).offences(corpus)};
   std::vector<size_t> incompatible;
   for (const Offence& offence : findings.offences) {
     if (constraints[offence.constraint].strength == Strength::hard) incompatible.push_back(offence.sequence);

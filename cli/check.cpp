@@ -10,8 +10,12 @@ int check(const Flags& flags) {
   Json list = Json::array();
   for (const Diagnostic& d : compilation.diagnostics) {
     if (!flags.json) print(d);
-    list.push_back({{"severity", d.severity == Severity::error ? "error" : "warning"}, {"code", d.code}, {"file", d.place.file},
-                    {"line", d.place.line}, {"column", d.place.column}, {"message", d.message}});
+    list.push_back({{"severity", d.severity == Severity::error ? "error" : "warning"},
+                    {"code", d.code},
+                    {"file", d.place.file},
+                    {"line", d.place.line},
+                    {"column", d.place.column},
+                    {"message", d.message}});
   }
   if (flags.json) write_out(json_line({{"diagnostics", list}}));
   return compilation.failed ? faulty : fine;

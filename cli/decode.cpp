@@ -21,8 +21,10 @@ Json parse_line(std::string_view line) {
     return json;
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
-    const bool infinite = line.find("Infinity") != std::string_view::npos || line.find("NaN") != std::string_view::npos;
-    fail("bad-json", {}, "this line is not JSON: {}{}", first_characters(message.substr(message.find("] ") + 2), 150),
+    const bool infinite =
+        line.find("Infinity") != std::string_view::npos || line.find("NaN") != std::string_view::npos;
+    fail("bad-json", {}, "this line is not JSON: {}{}",
+         first_characters(message.substr(message.find("] ") + 2), 150),
          infinite ? "; write null to forbid a choice" : "");
   }
 }
@@ -33,7 +35,8 @@ const Json& field(const Json& object, const std::string& key, const std::string&
 }
 
 std::vector<std::string> strings(const Json& json, const std::string& key) {
-  if (!json.is_array() || !std::ranges::all_of(json, &Json::is_string)) fail("bad-json", {}, "{} must be a list of strings", key);
+  if (!json.is_array() || !std::ranges::all_of(json, &Json::is_string))
+    fail("bad-json", {}, "{} must be a list of strings", key);
   return json;
 }
 
@@ -41,10 +44,13 @@ std::vector<double> matrix(const Json& json, const char* key, size_t width) {
   if (!json.is_array()) fail("bad-json", {}, "{} must be a list of rows", key);
   std::vector<double> values;
   for (const Json& row : json) {
-    if (!row.is_array() || row.size() != width) fail("bad-json", {}, "row {} of {} must have {}, one for each label", values.size() / width, key, counted(width, "number"));
+    if (!row.is_array() || row.size() != width)
+      fail("bad-json", {}, "row {} of {} must have {}, one for each label", values.size() / width, key,
+           counted(width, "number"));
     for (const Json& score : row) {
       if (!score.is_null() && !(score.is_number() && std::abs(score.get<double>()) <= 1e300)) {
-        fail("bad-json", {}, "row {} of {} has {}; a score is a number up to 1e300, or null", values.size() / width, key, excerpt(score.dump()));
+        fail("bad-json", {}, "row {} of {} has {}; a score is a number up to 1e300, or null",
+             values.size() / width, key, excerpt(score.dump()));
       }
       values.push_back(score.is_null() ? forbidden : score.get<double>());
     }
@@ -55,26 +61,37 @@ std::vector<double> matrix(const Json& json, const char* key, size_t width) {
 /// With two tasks, `labels`, `scores`, `transitions` and `marginals` are objects with a key for each.
 class LineDecoder {
  public:
-  LineDecoder(const Program& program, const std::vector<Task>& tasks, const std::vector<Constraint>& constraints, const Flags& flags)
-      : program_(program), flags_(flags), decoder_(tasks, constraints, load_lexicons(program, constraints, run_options(flags))) {
+  LineDecoder(const Program& program, const std::vector<Task>& tasks,
+              const std::vector<Constraint>& constraints, const Flags& flags)
+      : program_(program),
+        flags_(flags),
+        decoder_(tasks, constraints, load_lexicons(program, constraints, run_options(flags))) {
     add_needs(needs_, constraints);
     std::erase_if(needs_.columns, [&](const std::string& name) { return contains(flags.tasks, name); });
   }
 
   Json decode(Json line, const Place& place) {
-    const auto scores = mapped(flags_.tasks, [&](const std::string& task) { return read_scores(line, task); });
-    const OutsideResult result = decoder_.decode(read_given(line, scores), scores, {flags_.nbest, flags_.marginals});
-    for (const char* key : {"scores", "transitions", "labels", "score", "violated", "nbest", "marginals", "approximate"}) line.erase(key);
+    const auto scores =
+        mapped(flags_.tasks, [&](const std::string& task) { return read_scores(line, task); });
+    const OutsideResult result =
+        decoder_.decode(read_given(line, scores), scores, {flags_.nbest, flags_.marginals});
+    for (const char* key :
+         {"scores", "transitions", "labels", "score", "violated", "nbest", "marginals", "approximate"})
+      line.erase(key);
     const auto output_json = [&](const OutsideOutput& output) {
-      const auto names = [&](size_t k) { return mapped(output.labels[k], [&](Label y) { return scores[k].labels[y]; }); };
+      const auto names = [&](size_t k) {
+        return mapped(output.labels[k], [&](Label y) { return scores[k].labels[y]; });
+      };
       return Json{{"labels", by_task(names)}, {"score", output.score}};
     };
-    line.update(result.outputs.empty() ? Json{{"labels", nullptr}, {"score", nullptr}} : output_json(result.outputs[0]));
+    line.update(result.outputs.empty() ? Json{{"labels", nullptr}, {"score", nullptr}}
+                                       : output_json(result.outputs[0]));
     line["violated"] = result.violated;
     if (flags_.nbest > 0) line["nbest"] = mapped(result.outputs, output_json);
     const auto rows = [&](size_t k) {
       Json all = Json::array();
-      for (std::span<const double> rest = result.marginals[k]; !rest.empty(); rest = rest.subspan(scores[k].labels.size())) {
+      for (std::span<const double> rest = result.marginals[k]; !rest.empty();
+           rest = rest.subspan(scores[k].labels.size())) {
         all.push_back(std::vector(rest.begin(), rest.begin() + std::ssize(scores[k].labels)));
       }
       return all;
@@ -82,7 +99,9 @@ class LineDecoder {
     if (flags_.marginals) line["marginals"] = result.outputs.empty() ? Json() : by_task(rows);
     if (!result.approximated.empty()) {
       line["approximate"] = result.approximated;
-      print({Severity::warning, "approximate", place, "the marginals are approximate: exact ones under " + listing(result.approximated) + " exceed the budget"});
+      print({Severity::warning, "approximate", place,
+             "the marginals are approximate: exact ones under " + listing(result.approximated) +
+                 " exceed the budget"});
     }
     return line;
   }
@@ -107,22 +126,32 @@ class LineDecoder {
     if (width == 0) fail("bad-json", {}, "labels is empty");
     scores.emissions = matrix(part("scores"), "scores", width);
     const auto steps = line.find("transitions");
-    if (steps == line.end() || steps->is_null() || (joint && steps->is_object() && !steps->contains(task))) return scores;
+    if (steps == line.end() || steps->is_null() || (joint && steps->is_object() && !steps->contains(task)))
+      return scores;
     scores.transitions = matrix(part("transitions"), "transitions", width);
-    if (scores.transitions.size() != width * width) fail("bad-json", {}, "transitions must have {}, one for each label", counted(width, "row"));
+    if (scores.transitions.size() != width * width)
+      fail("bad-json", {}, "transitions must have {}, one for each label", counted(width, "row"));
     return scores;
   }
 
   Corpus read_given(const Json& line, const std::vector<OutsideScores>& scores) const {
     const size_t length = scores[0].emissions.size() / scores[0].labels.size();
     const auto check_length = [&](const std::string& name, size_t size) {
-      if (size != length) fail("bad-json", {}, "{} has {}, but scores has {}", name, counted(size, "token"), counted(length, "row"));
+      if (size != length)
+        fail("bad-json", {}, "{} has {}, but scores has {}", name, counted(size, "token"),
+             counted(length, "row"));
     };
-    for (size_t k = 1; k < scores.size(); ++k) check_length(flags_.tasks[k], scores[k].emissions.size() / scores[k].labels.size());
+    for (size_t k = 1; k < scores.size(); ++k)
+      check_length(flags_.tasks[k], scores[k].emissions.size() / scores[k].labels.size());
     if (line.contains("word") && line["word"].is_array()) check_length("word", line["word"].size());
     std::vector<std::pair<std::string, std::vector<std::string>>> columns;
     for (const std::string& name : needs_.columns) {
-      check_length(name, columns.emplace_back(name, strings(field(line, name, "column " + name + ", which a constraint reads"), name)).second.size());
+      check_length(
+          name,
+          columns
+              .emplace_back(name,
+                            strings(field(line, name, "column " + name + ", which a constraint reads"), name))
+              .second.size());
     }
     Corpus given = make_sequence(columns);
     given.sequences[0].end = static_cast<uint32_t>(length);
@@ -142,16 +171,19 @@ int decode(const Flags& flags) {
   const std::optional<Compilation> compilation = load_spec(flags, /*analyse=*/false);
   if (!compilation) return failed;
   const Program& program = compilation->program;
-  if (flags.tasks.size() > 2 || (flags.tasks.size() == 2 && flags.tasks[0] == flags.tasks[1])) fail("bad-flags", {}, "--task takes one task, or two different ones");
+  if (flags.tasks.size() > 2 || (flags.tasks.size() == 2 && flags.tasks[0] == flags.tasks[1]))
+    fail("bad-flags", {}, "--task takes one task, or two different ones");
   const std::vector<Task> tasks = mapped(flags.tasks, [&](const std::string& name) {
     if (const Task* task = find_task(program.tasks, name)) return *task;
-    fail("unknown-name", {flags.spec}, "there is no task called {}{}", name, did_you_mean(name, mapped(program.tasks, [](const Task& t) { return t.name; })));
+    fail("unknown-name", {flags.spec}, "there is no task called {}{}", name,
+         did_you_mean(name, mapped(program.tasks, [](const Task& t) { return t.name; })));
   });
   LineDecoder decoder(program, tasks, chosen_constraints(program, flags), flags);
   LineReader lines(flags.file, flags.encoding);
   while (const auto line = lines.next()) {
     if (line->find_first_not_of(" \t") == std::string_view::npos) continue;
-    write_out(json_line(located(lines.place(), [&] { return decoder.decode(parse_line(*line), lines.place()); })));
+    write_out(
+        json_line(located(lines.place(), [&] { return decoder.decode(parse_line(*line), lines.place()); })));
   }
   return fine;
 }

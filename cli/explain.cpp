@@ -12,17 +12,26 @@ namespace hint::cli {
 namespace {
 
 std::string token_text(std::string_view word, const TokenExplanation& token) {
-  std::string verdict = token.rival.empty() ? token.label : fmt::format("{} rather than {}", token.label, token.rival);
-  if (!token.overruled_by.empty()) verdict = fmt::format("{}: {} overruled the model's {}", token.label, listing(token.overruled_by), token.unconstrained);
+  std::string verdict =
+      token.rival.empty() ? token.label : fmt::format("{} rather than {}", token.label, token.rival);
+  if (!token.overruled_by.empty())
+    verdict = fmt::format("{}: {} overruled the model's {}", token.label, listing(token.overruled_by),
+                          token.unconstrained);
   std::string text = printable(fmt::format("{}  {}", word, verdict)) + "\n";
-  for (const Reason& reason : token.reasons) text += fmt::format("  {:+7.2f}  {}\n", reason.weight, printable(reason.what));
+  for (const Reason& reason : token.reasons)
+    text += fmt::format("  {:+7.2f}  {}\n", reason.weight, printable(reason.what));
   return text;
 }
 
 Json token_json(std::string_view word, const TokenExplanation& token) {
-  return {{"word", word}, {"label", token.label}, {"unconstrained", token.unconstrained},
-          {"rival", token.rival.empty() ? Json() : Json(token.rival)}, {"overruled_by", token.overruled_by},
-          {"reasons", mapped(token.reasons, [](const Reason& r) { return Json{{"what", r.what}, {"weight", r.weight}}; })}};
+  return {{"word", word},
+          {"label", token.label},
+          {"unconstrained", token.unconstrained},
+          {"rival", token.rival.empty() ? Json() : Json(token.rival)},
+          {"overruled_by", token.overruled_by},
+          {"reasons", mapped(token.reasons, [](const Reason& r) {
+             return Json{{"what", r.what}, {"weight", r.weight}};
+           })}};
 }
 
 }  // namespace
@@ -38,10 +47,14 @@ int explain(const Flags& flags) {
     for (size_t s = 0; s < batch->sequences.size(); ++s) {
       const Sequence& sequence = batch->sequences[s];
       for (size_t i = 0; i < model.stages.size(); ++i) {
-        const auto broken = results[i].violated.contains(s) ? results[i].violated.at(s) : std::vector<std::string>();
+        const auto broken =
+            results[i].violated.contains(s) ? results[i].violated.at(s) : std::vector<std::string>();
         Json json{{"line", sequence.line}, {"task", model.stages[i]->name()}, {"violated", broken}};
-        std::string text = fmt::format("line {}, {}{}\n", sequence.line, printable(model.stages[i]->name()),
-                                       broken.empty() ? "" : ": no output meets the hard constraints; this one breaks " + printable(listing(broken)));
+        std::string text = fmt::format(
+            "line {}, {}{}\n", sequence.line, printable(model.stages[i]->name()),
+            broken.empty()
+                ? ""
+                : ": no output meets the hard constraints; this one breaks " + printable(listing(broken)));
         size_t t = sequence.begin;
         for (TokenExplanation& token : explainers[i].explain(sequence)) {
           token.reasons.resize(std::min(token.reasons.size(), flags.top));

@@ -35,23 +35,33 @@ class CommandLine {
 
  private:
   CLI::App* command(const char* name, int (*work)(const Flags&), const char* summary, const char* example) {
-    return app_.add_subcommand(name, summary)->fallthrough()->footer(std::string("Example:\n  hint ") + name + " " + example)->callback([this, work] { chosen_ = work; });
+    return app_.add_subcommand(name, summary)
+        ->fallthrough()
+        ->footer(std::string("Example:\n  hint ") + name + " " + example)
+        ->callback([this, work] { chosen_ = work; });
   }
   void spec(CLI::App* app) {
     app->add_option("SPEC", flags_.spec, "A .hint file")->required();
-    app->add_option("--set", flags_.set, "Override a param, or narrow a vary")->type_name("NAME=VALUE")->allow_extra_args(false);
+    app->add_option("--set", flags_.set, "Override a param, or narrow a vary")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
   }
-  void data(CLI::App* app) { app->add_option("--data", flags_.data, "Where the spec's relative paths start")->type_name("DIR"); }
+  void data(CLI::App* app) {
+    app->add_option("--data", flags_.data, "Where the spec's relative paths start")->type_name("DIR");
+  }
   void file(CLI::App* app, const char* what) {
     app->add_option("FILE", flags_.file, std::string(what) + "; - or nothing is standard input");
     app->add_option("--encoding", flags_.encoding, "FILE's encoding, if not UTF-8");
   }
-  static CLI::Option* list(CLI::App* app, const char* name, std::vector<std::string>& into, const char* help) {
+  static CLI::Option* list(CLI::App* app, const char* name, std::vector<std::string>& into,
+                           const char* help) {
     return app->add_option(name, into, help)->delimiter(',')->allow_extra_args(false)->type_name("A,B");
   }
   void json(CLI::App* app) { app->add_flag("--json", flags_.json, "Print JSON"); }
   void alternatives(CLI::App* app) {
-    app->add_option("--nbest", flags_.nbest, "Also give the K best outputs")->type_name("K")->check(CLI::Range(1, 100'000));
+    app->add_option("--nbest", flags_.nbest, "Also give the K best outputs")
+        ->type_name("K")
+        ->check(CLI::Range(1, 100'000));
     app->add_flag("--marginals", flags_.marginals, "Also give probabilities");
   }
   void training(CLI::App* app) {
@@ -60,12 +70,15 @@ class CommandLine {
     app->add_option("--out", flags_.out, "Folder for results and the cache")->type_name("DIR");
     app->add_option("--cache", flags_.cache, "A cache folder to share between runs")->type_name("DIR");
     app->add_flag("--no-cache", flags_.no_cache, "Neither read nor write the cache");
-    app->add_option("--only", flags_.only, "Just this experiment or system")->type_name("EXPERIMENT[.SYSTEM]")->allow_extra_args(false);
+    app->add_option("--only", flags_.only, "Just this experiment or system")
+        ->type_name("EXPERIMENT[.SYSTEM]")
+        ->allow_extra_args(false);
   }
   void model_input(CLI::App* app) {
     app->add_option("MODEL", flags_.model, "A model that train or run saved")->required();
     file(app, "A column file");
-    list(app, "--columns", flags_.columns, "FILE's first columns; _ skips one (default: those that the model reads)");
+    list(app, "--columns", flags_.columns,
+         "FILE's first columns; _ skips one (default: those that the model reads)");
     app->add_flag("--text", flags_.text, "FILE is plain text, a sentence a line");
   }
 
@@ -75,11 +88,13 @@ class CommandLine {
     json(app);
     app = command("compile", compile, "Print one stage of the compiler", "tagger.hint --emit automata");
     spec(app);
-    app->add_option("--emit", flags_.emit, "The stage (default: automata)")->check(CLI::IsMember(stage_names()));
+    app->add_option("--emit", flags_.emit, "The stage (default: automata)")
+        ->check(CLI::IsMember(stage_names()));
     training(command("run", cli::run, "Run a spec's experiments", "tagger.hint --set n=400 --out results"));
     app = command("train", train, "Train one system and save it", "tagger.hint --system base -o base.model");
     training(app);
-    app->add_option("--system", flags_.system, "The system, if there are several")->type_name("[EXPERIMENT.]SYSTEM");
+    app->add_option("--system", flags_.system, "The system, if there are several")
+        ->type_name("[EXPERIMENT.]SYSTEM");
     app->add_option("-o,--output", flags_.model, "Where to save the model")->type_name("MODEL")->required();
   }
 
@@ -87,7 +102,8 @@ class CommandLine {
     CLI::App* app = command("tag", tag, "Label a file with a model", "base.model new.txt");
     model_input(app);
     alternatives(app);
-    app->add_option("--format", flags_.format, "The form of the output (default: conll)")->check(CLI::IsMember({"conll", "jsonl", "records"}));
+    app->add_option("--format", flags_.format, "The form of the output (default: conll)")
+        ->check(CLI::IsMember({"conll", "jsonl", "records"}));
     app = command("eval", eval, "Score a file whose last columns are gold and predicted", "tagged.txt");
     file(app, "A column file");
     json(app);
@@ -105,12 +121,14 @@ class CommandLine {
       data(app);
       list(app, "--constraints", flags_.constraints, "Which to use (default: all that SPEC declares)");
     };
-    CLI::App* app = command("audit", audit, "Show where labelled data breaks constraints", "rules.hint train.txt --columns word,pos,entity");
+    CLI::App* app = command("audit", audit, "Show where labelled data breaks constraints",
+                            "rules.hint train.txt --columns word,pos,entity");
     choose(app, "A column file");
     list(app, "--columns", flags_.columns, "FILE's columns; _ skips one")->required();
     json(app);
     app->add_option("--show", flags_.show, "Offending sentences to show for each constraint (default: 3)");
-    app = command("decode", decode, "Apply constraints to any model's scores", "rules.hint scores.jsonl --task entity");
+    app = command("decode", decode, "Apply constraints to any model's scores",
+                  "rules.hint scores.jsonl --task entity");
     choose(app, "JSON Lines");
     list(app, "--task", flags_.tasks, "The task to decode, or two to decode jointly")->required();
     alternatives(app);

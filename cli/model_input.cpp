@@ -8,14 +8,16 @@ namespace hint::cli {
 
 ModelInput::ModelInput(const Model& model, const Flags& flags) : model_(model) {
   if (flags.text) {
-    if (!flags.columns.empty()) fail("bad-flags", {}, "plain text has no columns; leave out --columns or --text");
+    if (!flags.columns.empty())
+      fail("bad-flags", {}, "plain text has no columns; leave out --columns or --text");
     check_columns({"word"}, model.inputs, "the model");
     text_.emplace(flags.file, flags.encoding);
     return;
   }
   const std::vector<std::string>& names = flags.columns.empty() ? model.inputs : flags.columns;
   check_columns(names, model.inputs, "the model");
-  columns_.emplace(LineReader(flags.file, flags.encoding), ColumnLayout{names, ColumnLayout::Fit::first, model.reads_documents()});
+  columns_.emplace(LineReader(flags.file, flags.encoding),
+                   ColumnLayout{names, ColumnLayout::Fit::first, model.reads_documents()});
 }
 
 std::optional<Corpus> ModelInput::next(Echo* echo) {

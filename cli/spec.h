@@ -22,6 +22,7 @@ std::vector<size_t> chosen_trials(const Program& program, const Flags& flags);
 std::vector<Constraint> chosen_constraints(const Program& program, const Flags& flags);
 
 /// Fails unless the names of `--columns` are distinct and include all that are `needed` by `reader`.
-void check_columns(const std::vector<std::string>& columns, const std::vector<std::string>& needed, const std::string& reader);
+void check_columns(const std::vector<std::string>& columns, const std::vector<std::string>& needed,
+                   const std::string& reader);
 
 }  // namespace hint::cli

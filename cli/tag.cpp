@@ -17,10 +17,14 @@ void warn_about(const TaggedBatch& batch, const std::string& file) {
     print({Severity::warning, code, {file, batch.corpus.sequences[s].line}, std::move(message)});
   };
   for (const StageResult& result : batch.results) {
-    for (const auto& [s, names] : result.violated) warn("infeasible", s, "no output meets the hard constraints; the least violating one breaks " + listing(names));
+    for (const auto& [s, names] : result.violated)
+      warn("infeasible", s,
+           "no output meets the hard constraints; the least violating one breaks " + listing(names));
     for (size_t s = 0; s < result.predictions.size(); ++s) {
       const std::vector<std::string>& names = result.predictions[s].posterior.approximated;
-      if (!names.empty()) warn("approximate", s, "the probabilities are approximate: exact ones under " + listing(names) + " exceed the budget");
+      if (!names.empty())
+        warn("approximate", s,
+             "the probabilities are approximate: exact ones under " + listing(names) + " exceed the budget");
     }
   }
 }
@@ -28,10 +32,13 @@ void warn_about(const TaggedBatch& batch, const std::string& file) {
 }  // namespace
 
 int tag(const Flags& flags) {
-  if (flags.format == "records" && (flags.marginals || flags.nbest > 0)) fail("bad-flags", {}, "records have no room for --marginals or --nbest; use --format jsonl");
+  if (flags.format == "records" && (flags.marginals || flags.nbest > 0))
+    fail("bad-flags", {}, "records have no room for --marginals or --nbest; use --format jsonl");
   const Model model = load_model(flags.model);
   ModelInput input(model, flags);
-  const auto format = flags.format == "conll" ? conll_text : flags.format == "jsonl" ? jsonl_text : records_text;
+  const auto format = flags.format == "conll"   ? conll_text
+                      : flags.format == "jsonl" ? jsonl_text
+                                                : records_text;
   const Request request{flags.nbest, flags.marginals || flags.format == "jsonl"};
   tbb::enumerable_thread_specific<Tagger> taggers([&] { return Tagger(model); });
   InOrder<TaggedBatch> batches(

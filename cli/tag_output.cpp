@@ -12,7 +12,8 @@ namespace {
 /// The probability of each value of the task's column at one token. Under BILOU two labels share a value.
 std::vector<double> value_marginals(const LabelSet& labels, const Prediction& prediction, size_t t) {
   std::vector<double> sums(labels.vocabulary()->size());
-  for (size_t y = 0; y < labels.size(); ++y) sums[labels.value(Label(y))] += prediction.posterior.marginals[t * labels.size() + y];
+  for (size_t y = 0; y < labels.size(); ++y)
+    sums[labels.value(Label(y))] += prediction.posterior.marginals[t * labels.size() + y];
   for (double& sum : sums) sum = std::min(sum, 1.0);
   return sums;
 }
@@ -20,9 +21,11 @@ std::vector<double> value_marginals(const LabelSet& labels, const Prediction& pr
 /// The least probability among the decisions that make the span: its labels, and that it goes no further.
 double confidence(const LabelSet& labels, const Prediction& prediction, size_t begin, size_t end) {
   double least = 1;
-  for (size_t t = begin; t < end; ++t) least = std::min(least, prediction.posterior.marginals[t * labels.size() + prediction.labels[t]]);
+  for (size_t t = begin; t < end; ++t)
+    least = std::min(least, prediction.posterior.marginals[t * labels.size() + prediction.labels[t]]);
   if (end == prediction.labels.size() || labels.task().kind == TaskKind::tags) return least;
-  const auto goes_on = labels.vocabulary()->find(span_tag('I', span_type(labels.text(prediction.labels[begin]))));
+  const auto goes_on =
+      labels.vocabulary()->find(span_tag('I', span_type(labels.text(prediction.labels[begin]))));
   return std::min(least, 1 - value_marginals(labels, prediction, end)[goes_on.value_or(0)]);
 }
 
@@ -48,44 +51,57 @@ std::string text_of(const Column& words, const Span& span) {
 
 double rounded(double probability) { return std::round(probability * 1e6) / 1e6; }
 
-Json stage_json(const Stage& stage, const TaggedBatch& batch, const StageResult& result, size_t s, const Flags& flags) {
+Json stage_json(const Stage& stage, const TaggedBatch& batch, const StageResult& result, size_t s,
+                const Flags& flags) {
   const LabelSet& labels = stage.labels;
   const Prediction& prediction = result.predictions[s];
   const Sequence& sequence = batch.corpus.sequences[s];
-  const auto texts = [&](const Output& output) { return mapped(output, [&](Label label) { return labels.text(label); }); };
+  const auto texts = [&](const Output& output) {
+    return mapped(output, [&](Label label) { return labels.text(label); });
+  };
   Json json{{"labels", texts(prediction.labels)}};
   if (labels.task().kind == TaskKind::spans) {
-    json["spans"] = mapped(spans_of(batch.corpus.column(stage.name()), labels, sequence), [&](const Span& span) {
-      const size_t begin = span.begin - sequence.begin;
-      const size_t end = span.end - sequence.begin;
-      return Json{{"label", span.type}, {"start", begin}, {"end", end}, {"text", text_of(batch.corpus.words(), span)},
-                  {"confidence", rounded(confidence(labels, prediction, begin, end))}};
-    });
+    json["spans"] =
+        mapped(spans_of(batch.corpus.column(stage.name()), labels, sequence), [&](const Span& span) {
+          const size_t begin = span.begin - sequence.begin;
+          const size_t end = span.end - sequence.begin;
+          return Json{{"label", span.type},
+                      {"start", begin},
+                      {"end", end},
+                      {"text", text_of(batch.corpus.words(), span)},
+                      {"confidence", rounded(confidence(labels, prediction, begin, end))}};
+        });
   }
   for (size_t t = 0; flags.marginals && t < sequence.size(); ++t) {
     const std::vector<double> marginals = value_marginals(labels, prediction, t);
     Json& row = json["marginals"].emplace_back(Json::object());
     for (size_t v = 0; v < marginals.size(); ++v) row[(*labels.vocabulary())[v]] = rounded(marginals[v]);
   }
-  for (const Decoded& output : prediction.nbest) json["nbest"].push_back({{"labels", texts(output.labels)}, {"score", output.merit.score}});
+  for (const Decoded& output : prediction.nbest)
+    json["nbest"].push_back({{"labels", texts(output.labels)}, {"score", output.merit.score}});
   if (!stage.constraints.empty()) json["violated"] = prediction.violated;
   if (!prediction.posterior.approximated.empty()) json["approximate"] = prediction.posterior.approximated;
   return json;
 }
 
 /// The columns after a token's label: the runners-up, then the label's probability.
-void append_details(std::string& text, char separator, const LabelSet& labels, const Prediction& prediction, size_t t, const Flags& flags) {
+void append_details(std::string& text, char separator, const LabelSet& labels, const Prediction& prediction,
+                    size_t t, const Flags& flags) {
   for (size_t k = 1; k < flags.nbest; ++k) {
-    text.append(1, separator).append(k < prediction.nbest.size() ? labels.text(prediction.nbest[k].labels[t]) : "_");
+    text.append(1, separator)
+        .append(k < prediction.nbest.size() ? labels.text(prediction.nbest[k].labels[t]) : "_");
   }
-  if (flags.marginals) text += fmt::format("{}{:.6f}", separator, value_marginals(labels, prediction, t)[labels.value(prediction.labels[t])]);
+  if (flags.marginals)
+    text += fmt::format("{}{:.6f}", separator,
+                        value_marginals(labels, prediction, t)[labels.value(prediction.labels[t])]);
 }
 
 }  // namespace
 
 std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags& flags) {
   const Echo& echo = batch.echo;
-  const auto columns = mapped(model.stages, [&](const auto& stage) { return &batch.corpus.column(stage->name()); });
+  const auto columns =
+      mapped(model.stages, [&](const auto& stage) { return &batch.corpus.column(stage->name()); });
   const bool detailed = flags.marginals || flags.nbest > 1;
   const size_t added = columns.size() * (std::max<size_t>(flags.nbest, 1) + (flags.marginals ? 1 : 0));
   std::string text;
@@ -102,7 +118,9 @@ std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags
     for (size_t c = 0; c < columns.size(); ++c) {
       text += echo.separator;
       text += columns[c]->text(token);
-      if (detailed) append_details(text, echo.separator, model.stages[c]->labels, batch.results[c].predictions[s], token - batch.corpus.sequences[s].begin, flags);
+      if (detailed)
+        append_details(text, echo.separator, model.stages[c]->labels, batch.results[c].predictions[s],
+                       token - batch.corpus.sequences[s].begin, flags);
     }
     ++token;
   }
@@ -114,10 +132,13 @@ std::string jsonl_text(const Model& model, const TaggedBatch& batch, const Flags
   for (size_t s = 0; s < batch.corpus.sequences.size(); ++s) {
     const Sequence& sequence = batch.corpus.sequences[s];
     Json json;
-    for (size_t t = sequence.begin; t < sequence.end; ++t) json["tokens"].push_back(batch.corpus.words().text(t));
+    for (size_t t = sequence.begin; t < sequence.end; ++t)
+      json["tokens"].push_back(batch.corpus.words().text(t));
     const size_t last = model.stages.size() - 1;
     json.update(stage_json(*model.stages[last], batch, batch.results[last], s, flags));
-    for (size_t i = 0; i < last; ++i) json["upstream"][model.stages[i]->name()] = stage_json(*model.stages[i], batch, batch.results[i], s, flags);
+    for (size_t i = 0; i < last; ++i)
+      json["upstream"][model.stages[i]->name()] =
+          stage_json(*model.stages[i], batch, batch.results[i], s, flags);
     text += json_line(json);
   }
   return text;

@@ -28,7 +28,9 @@ struct Screen {
     std::fputs(((showing_bar ? "\r\x1b[K" : "") + text).c_str(), stderr);
     showing_bar = false;
   }
-  std::string painted(const char* code, const std::string& text) const { return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text; }
+  std::string painted(const char* code, const std::string& text) const {
+    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : text;
+  }
 };
 
 Screen& screen() {
@@ -45,9 +47,11 @@ std::string source_text(const Place& place) {
   std::string line = place.source_line;
   std::ranges::replace(line, '\t', ' ');
   const std::string_view before = first_characters(line, place.column - 1);
-  const std::string_view marked = first_characters(std::string_view(line).substr(before.size()), place.length);
+  const std::string_view marked =
+      first_characters(std::string_view(line).substr(before.size()), place.length);
   const std::string caret = "^" + std::string(std::max<size_t>(width_of(printable(marked)), 1) - 1, '~');
-  return fmt::format("{}\n{}{}\n", printable(line), std::string(width_of(printable(before)), ' '), screen().painted("1;32", caret));
+  return fmt::format("{}\n{}{}\n", printable(line), std::string(width_of(printable(before)), ' '),
+                     screen().painted("1;32", caret));
 }
 
 void show_progress(std::string_view activity, double done) {
@@ -58,7 +62,8 @@ void show_progress(std::string_view activity, double done) {
   if (state.showing_bar && state.since_drawn.seconds() < 0.05) return;
   const size_t columns = llvm::sys::Process::StandardErrColumns();
   const auto filled = static_cast<size_t>(std::clamp(done, 0.0, 1.0) * bar_width);
-  const std::string line = fmt::format("[{:<{}}] {:3.0f}% {}", std::string(filled, '#'), bar_width, 100 * done, printable(activity));
+  const std::string line = fmt::format("[{:<{}}] {:3.0f}% {}", std::string(filled, '#'), bar_width,
+                                       100 * done, printable(activity));
   state.replace_bar(std::string(first_characters(line, (columns > 0 ? columns : 80) - 1)));
   state.showing_bar = true;
   state.since_drawn = {};
@@ -93,11 +98,13 @@ std::string printable(std::string_view text) {
 void print(const Diagnostic& diagnostic) {
   const Place& place = diagnostic.place;
   std::string where = place.file.empty() ? "hint" : printable(place.file);
-  for (const size_t number : {place.line, place.column}) where += number > 0 ? fmt::format(":{}", number) : "";
+  for (const size_t number : {place.line, place.column})
+    where += number > 0 ? fmt::format(":{}", number) : "";
   Screen& state = screen();
   const bool is_error = diagnostic.severity == Severity::error;
   std::string text = fmt::format("{} {} {}\n", state.painted("1", where + ":"),
-                                 state.painted(is_error ? "1;31" : "1;35", is_error ? "error:" : "warning:"), printable(diagnostic.message));
+                                 state.painted(is_error ? "1;31" : "1;35", is_error ? "error:" : "warning:"),
+                                 printable(diagnostic.message));
   if (!place.source_line.empty()) text += source_text(place);
   const std::lock_guard lock(state.mutex);
   state.replace_bar(text);

@@ -12,18 +12,23 @@ namespace {
 std::string complaint(const Program& program, const ConstraintExample& example, const Flags& flags) {
   Corpus corpus = make_sequence(example.columns);
   clean_labels(corpus, example.tasks, [&](const Sequence&, size_t) { return example.place; });
-  const std::vector<Offence> offences = Auditor(example.constraints, load_lexicons(program, example.constraints, run_options(flags))).offences(corpus);
+  const std::vector<Offence> offences =
+      Auditor(example.constraints, load_lexicons(program, example.constraints, run_options(flags)))
+          .offences(corpus);
   size_t count = 0;
   for (const Offence& offence : offences) count += offence.count;
   if (example.accept && count > 0) {
     const auto describe = [&](const Offence& offence) {
       const auto positions = mapped(offence.tokens, [](uint32_t t) { return std::to_string(t + 1); });
-      return example.constraints[offence.constraint].name + (positions.empty() ? "" : " at token " + listing(positions));
+      return example.constraints[offence.constraint].name +
+             (positions.empty() ? "" : " at token " + listing(positions));
     };
     return "this example should be accepted, but it breaks " + join(mapped(offences, describe), "; ");
   }
   if (!example.accept && count == 0) return "this example should be rejected, but it breaks nothing";
-  if (example.violations && count != *example.violations) return fmt::format("this example should have {}, but has {}", counted(*example.violations, "violation"), count);
+  if (example.violations && count != *example.violations)
+    return fmt::format("this example should have {}, but has {}", counted(*example.violations, "violation"),
+                       count);
   return "";
 }
 
@@ -33,7 +38,8 @@ int test(const Flags& flags) {
   const std::optional<Compilation> compilation = load_spec(flags, /*analyse=*/false);
   if (!compilation) return failed;
   const Program& program = compilation->program;
-  if (program.examples.empty()) print({Severity::warning, "no-examples", {flags.spec}, "this spec has no accept or reject examples"});
+  if (program.examples.empty())
+    print({Severity::warning, "no-examples", {flags.spec}, "this spec has no accept or reject examples"});
   size_t failures = 0;
   for (const ConstraintExample& example : program.examples) {
     const std::string message = complaint(program, example, flags);
@@ -41,7 +47,8 @@ int test(const Flags& flags) {
     ++failures;
     print({Severity::error, "failed-example", example.place, message});
   }
-  write_out(fmt::format("{}: {} held, {} did not\n", counted(program.examples.size(), "example"), program.examples.size() - failures, failures));
+  write_out(fmt::format("{}: {} held, {} did not\n", counted(program.examples.size(), "example"),
+                        program.examples.size() - failures, failures));
   return failures == 0 ? fine : faulty;
 }
 

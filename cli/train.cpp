@@ -15,15 +15,18 @@ const Trial& the_trial(const Program& program, const Flags& flags) {
   for (const size_t index : chosen_trials(program, flags)) {
     const Trial& trial = program.trials[index];
     add_unique(systems, trial.system);
-    const bool named = flags.system.empty() || flags.system == trial.system || flags.system == trial.experiment + "." + trial.system;
+    const bool named = flags.system.empty() || flags.system == trial.system ||
+                       flags.system == trial.experiment + "." + trial.system;
     if (named && (matching.empty() || matching[0]->step != trial.step)) matching.push_back(&trial);
   }
   if (matching.empty()) {
     const std::string near = did_you_mean(flags.system, systems);
-    fail("unknown-name", {flags.spec}, "there is no system called {}{}", flags.system, near.empty() ? "; there are " + listing(systems) : near);
+    fail("unknown-name", {flags.spec}, "there is no system called {}{}", flags.system,
+         near.empty() ? "; there are " + listing(systems) : near);
   }
   if (matching.size() > 1) {
-    fail("ambiguous-system", {flags.spec}, "which system: {}? Choose with --system, and a value of each vary with --set",
+    fail("ambiguous-system", {flags.spec},
+         "which system: {}? Choose with --system, and a value of each vary with --set",
          listing(mapped(matching, [](const Trial* trial) { return to_text(*trial); }), "or"));
   }
   return *matching[0];

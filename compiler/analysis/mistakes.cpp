@@ -47,7 +47,8 @@ Set smallest(const Set& all, const Set& known, const Proof& proves) {
 
 class Review {
  public:
-  Review(const std::vector<Claim>& claims, const std::vector<Task>& tasks) : claims_(claims), reasoner_(statements(tasks), tasks) {}
+  Review(const std::vector<Claim>& claims, const std::vector<Task>& tasks)
+      : claims_(claims), reasoner_(statements(tasks), tasks) {}
 
   std::vector<Diagnostic> run() && {
     judge_alone();
@@ -75,20 +76,25 @@ class Review {
     return all;
   }
 
-  std::string names(const Set& set) const { return listing(mapped(set, [&](size_t c) { return claims_[c].name; })); }
+  std::string names(const Set& set) const {
+    return listing(mapped(set, [&](size_t c) { return claims_[c].name; }));
+  }
   void report(Severity severity, const char* code, size_t claim, std::string message) {
     found_.push_back({severity, code, claims_[claim].place, std::move(message)});
   }
   Set reason_for(const Answer& answer, size_t conclusion) {
-    return minimal(answer.core, [&](const Set& set) { return is_none(reasoner_.meet_but_break(set, conclusion)); });
+    return minimal(answer.core,
+                   [&](const Set& set) { return is_none(reasoner_.meet_but_break(set, conclusion)); });
   }
 
   void judge_alone() {
     for (size_t c = 0; c < claims_.size(); ++c) {
       if (is_none(reasoner_.meet({c}))) {
-        report(claims_[c].hard ? Severity::error : Severity::warning, "never-holds", c, fmt::format("the constraint {} can never hold", claims_[c].name));
+        report(claims_[c].hard ? Severity::error : Severity::warning, "never-holds", c,
+               fmt::format("the constraint {} can never hold", claims_[c].name));
       } else if (is_none(reasoner_.meet_but_break({}, c))) {
-        report(Severity::warning, "always-holds", c, fmt::format("the constraint {} always holds, so it says nothing", claims_[c].name));
+        report(Severity::warning, "always-holds", c,
+               fmt::format("the constraint {} always holds, so it says nothing", claims_[c].name));
       } else {
         (claims_[c].hard ? hard_ : weighted_).push_back(c);
       }
@@ -100,7 +106,8 @@ class Review {
     bool any = false;
     for (Answer answer = reasoner_.meet(hard_); is_none(answer); answer = reasoner_.meet(hard_)) {
       const Set set = smallest(hard_, minimal(answer.core, conflicts), conflicts);
-      report(Severity::error, "conflict", set.back(), fmt::format("the constraints {} can never hold together", names(set)));
+      report(Severity::error, "conflict", set.back(),
+             fmt::format("the constraints {} can never hold together", names(set)));
       hard_ = without(hard_, set.back());
       any = true;
     }
@@ -112,11 +119,13 @@ class Review {
     for (size_t i = 0; !hard_.empty() && i < labels_.size(); ++i) {
       const size_t never_used = claims_.size() + i;
       const Answer answer = reasoner_.meet_but_break(hard_, never_used);
-      if (is_none(answer) && !answer.core.empty()) by_reason[reason_for(answer, never_used)].push_back(labels_[i]);
+      if (is_none(answer) && !answer.core.empty())
+        by_reason[reason_for(answer, never_used)].push_back(labels_[i]);
     }
     for (const auto& [reason, labels] : by_reason) {
       report(Severity::warning, "unusable-label", reason.back(),
-             fmt::format("the label{} {} can never be used, because of {}", labels.size() > 1 ? "s" : "", listing(labels), names(reason)));
+             fmt::format("the label{} {} can never be used, because of {}", labels.size() > 1 ? "s" : "",
+                         listing(labels), names(reason)));
     }
   }
 
@@ -129,7 +138,9 @@ class Review {
       const Set others = without(hard_, c);
       if (others.empty()) continue;
       if (const Answer answer = reasoner_.meet_but_break(others, c); is_none(answer)) {
-        report(Severity::warning, "implied", c, fmt::format("the constraint {} is implied by {}", claims_[c].name, names(reason_for(answer, c))));
+        report(
+            Severity::warning, "implied", c,
+            fmt::format("the constraint {} is implied by {}", claims_[c].name, names(reason_for(answer, c))));
         hard_ = others;
       } else if (!claims_[c].hard) {
         Set with = others;
@@ -137,7 +148,8 @@ class Review {
         const Answer clash = reasoner_.meet(with);
         if (!is_none(clash)) continue;
         const Set reason = minimal(clash.core, [&](const Set& set) { return is_none(reasoner_.meet(set)); });
-        report(Severity::warning, "conflict", c, fmt::format("the constraints {} can never hold together", names(reason)));
+        report(Severity::warning, "conflict", c,
+               fmt::format("the constraints {} can never hold together", names(reason)));
       }
     }
   }

@@ -15,8 +15,10 @@ constexpr size_t work_per_question = 60'000'000;
 /// After this many questions that outgrow the budget, the rest get a small one.
 constexpr size_t patience = 4;
 
-/// For each type of span that the predicates can see: a token goes on with a span only after one of that type.
-std::vector<Statement> well_formedness(const std::vector<Formula>& predicates, const std::vector<Task>& tasks) {
+/// For each type of span that the predicates can see: a token goes on with a span only after one of that
+/// type.
+std::vector<Statement> well_formedness(const std::vector<Formula>& predicates,
+                                       const std::vector<Task>& tasks) {
   std::map<std::string, std::vector<std::string>> types;
   for (const Formula& predicate : predicates) {
     for_each_atom(predicate, [&](const Atom& atom) {
@@ -31,7 +33,9 @@ std::vector<Statement> well_formedness(const std::vector<Formula>& predicates, c
     std::vector<std::string>& labels = types[task.name];
     append(labels, task.alphabet.empty() ? std::vector<std::string>{TokenTheory::other} : task.alphabet);
     sort_unique(labels);
-    const auto is = [&](bool begins) { return make_formula(Atom{{{Source::Kind::spans, task.name}}, HasLabel{{}, {"t"}, begins}}); };
+    const auto is = [&](bool begins) {
+      return make_formula(Atom{{{Source::Kind::spans, task.name}}, HasLabel{{}, {"t"}, begins}});
+    };
     const Statement rule = make_statement(Always{~is(false) | is(true) | shifted(-1, is(false))});
     rules.push_back(make_statement(ForAll{{"t", {task.name, task.kind, labels}}, rule}));
   }
@@ -40,7 +44,8 @@ std::vector<Statement> well_formedness(const std::vector<Formula>& predicates, c
 
 }  // namespace
 
-Reasoner::Reasoner(const std::vector<Statement>& statements, const std::vector<Task>& tasks, const std::vector<std::string>& open_labels)
+Reasoner::Reasoner(const std::vector<Statement>& statements, const std::vector<Task>& tasks,
+                   const std::vector<std::string>& open_labels)
     : given_(statements.size()) {
   for (const Statement& statement : statements) add(statement, open_labels);
   for (const Statement& rule : well_formedness(predicates_, tasks)) add(rule, {});
@@ -58,7 +63,9 @@ void Reasoner::add(const Statement& statement, const std::vector<std::string>& o
   }
   for (Clause& lowered : clauses) {
     const auto clause = std::make_shared<const Clause>(std::move(lowered));
-    const auto all = all_bindings(clause->quantifiers, [&](const Task& task) { return task.alphabet.empty() ? open_labels : task.alphabet; });
+    const auto all = all_bindings(clause->quantifiers, [&](const Task& task) {
+      return task.alphabet.empty() ? open_labels : task.alphabet;
+    });
     if (all.empty()) complete_[index] = false;
     for (const LabelBindings& labels : all) {
       Machine& machine = machines_.emplace_back(Machine{index, clause});
@@ -74,7 +81,8 @@ bool Reasoner::breaks(const Machine& machine, const std::vector<TokenTheory::Tok
   const Automaton& automaton = machine.clause->automaton;
   State state{};
   for (const TokenTheory::Token& token : sequence) {
-    const Arc& arc = automaton.arc(state, machine.clause->letter_of(theory_->truths(machine.predicates, token)));
+    const Arc& arc =
+        automaton.arc(state, machine.clause->letter_of(theory_->truths(machine.predicates, token)));
     if (arc.violations > 0) return true;
     state = arc.target;
   }
@@ -82,7 +90,9 @@ bool Reasoner::breaks(const Machine& machine, const std::vector<TokenTheory::Tok
 }
 
 // Breadth first. A state is that of each active machine and then the target's, or `broken`.
-std::optional<std::vector<TokenTheory::Token>> Reasoner::shortest(const std::vector<const Machine*>& active, const Machine* target, Budget& budget) const {
+std::optional<std::vector<TokenTheory::Token>> Reasoner::shortest(const std::vector<const Machine*>& active,
+                                                                  const Machine* target,
+                                                                  Budget& budget) const {
   constexpr uint32_t broken = UINT32_MAX;
   std::vector<const Machine*> all = active;
   if (target != nullptr) all.push_back(target);
@@ -91,7 +101,8 @@ std::optional<std::vector<TokenTheory::Token>> Reasoner::shortest(const std::vec
   const std::vector<TokenTheory::Token> tokens = theory_->tokens(predicates, budget);
   std::vector<uint32_t> letters;
   for (const TokenTheory::Token& token : tokens) {
-    for (const Machine* machine : all) letters.push_back(machine->clause->letter_of(theory_->truths(machine->predicates, token)));
+    for (const Machine* machine : all)
+      letters.push_back(machine->clause->letter_of(theory_->truths(machine->predicates, token)));
   }
 
   Tuples states;
@@ -115,7 +126,8 @@ std::optional<std::vector<TokenTheory::Token>> Reasoner::shortest(const std::vec
       }
       if (alive && done) {
         std::vector<TokenTheory::Token> sequence{tokens[k]};
-        for (size_t at = s; at != 0; at = came_from[at].first) sequence.push_back(tokens[came_from[at].second]);
+        for (size_t at = s; at != 0; at = came_from[at].first)
+          sequence.push_back(tokens[came_from[at].second]);
         std::ranges::reverse(sequence);
         return sequence;
       }
@@ -133,7 +145,8 @@ Answer Reasoner::search(const std::vector<size_t>& all, const Machine* target) {
   try {
     while (auto sequence = shortest(active, target, budget)) {
       budget.spend(machines_.size() * sequence->size() * 30);
-      const auto broken = std::ranges::find_if(machines_, [&](const Machine& m) { return wanted[m.statement] && breaks(m, *sequence); });
+      const auto broken = std::ranges::find_if(
+          machines_, [&](const Machine& m) { return wanted[m.statement] && breaks(m, *sequence); });
       if (broken == machines_.end()) return {Answer::Kind::found, std::move(*sequence)};
       active.push_back(&*broken);
     }
@@ -156,7 +169,8 @@ Answer Reasoner::meet_but_break(const std::vector<size_t>& all, size_t broken) {
     Answer answer = search(all, &machine);
     if (answer.kind == Answer::Kind::none) {
       append(best.core, answer.core);
-    } else if (best.kind != Answer::Kind::found || (answer.kind == Answer::Kind::found && answer.sequence.size() < best.sequence.size())) {
+    } else if (best.kind != Answer::Kind::found ||
+               (answer.kind == Answer::Kind::found && answer.sequence.size() < best.sequence.size())) {
       best = std::move(answer);
     }
     // Only a search without premises is after the shortest; any other just asks whether there is one.
@@ -167,7 +181,8 @@ Answer Reasoner::meet_but_break(const std::vector<size_t>& all, size_t broken) {
 }
 
 std::string Reasoner::describe(const std::vector<TokenTheory::Token>& sequence) const {
-  return join(mapped(sequence, [&](const TokenTheory::Token& token) { return theory_->describe(token); }), " ");
+  return join(mapped(sequence, [&](const TokenTheory::Token& token) { return theory_->describe(token); }),
+              " ");
 }
 
 }  // namespace hint

@@ -26,7 +26,8 @@ class Reasoner {
  public:
   /// A `forall` over a task without an alphabet ranges over `open_labels`. With none of those it is never
   /// assumed, nor ever found unbreakable.
-  Reasoner(const std::vector<Statement>& statements, const std::vector<Task>& tasks, const std::vector<std::string>& open_labels = {});
+  Reasoner(const std::vector<Statement>& statements, const std::vector<Task>& tasks,
+           const std::vector<std::string>& open_labels = {});
 
   /// Formulas are named by their positions in `statements`.
   Answer meet(const std::vector<size_t>& all) { return search(all, nullptr); }
@@ -46,7 +47,8 @@ class Reasoner {
   void add(const Statement& statement, const std::vector<std::string>& open_labels);
   bool breaks(const Machine& machine, const std::vector<TokenTheory::Token>& sequence) const;
   Answer search(const std::vector<size_t>& all, const Machine* target);
-  std::optional<std::vector<TokenTheory::Token>> shortest(const std::vector<const Machine*>& active, const Machine* target, Budget& budget) const;
+  std::optional<std::vector<TokenTheory::Token>> shortest(const std::vector<const Machine*>& active,
+                                                          const Machine* target, Budget& budget) const;
 
   size_t given_;
   std::vector<Machine> machines_;

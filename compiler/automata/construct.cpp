@@ -22,14 +22,17 @@ Automaton explore(const Behaviour& behaviour, Budget& budget) {
   return minimised(automaton);
 }
 
-Automaton combine(const Automaton& a, const Automaton& b, const std::function<bool(bool, bool)>& holds, Budget& budget) {
+Automaton combine(const Automaton& a, const Automaton& b, const std::function<bool(bool, bool)>& holds,
+                  Budget& budget) {
   constexpr uint32_t broken = UINT32_MAX;
   const auto advance = [](const Automaton& side, uint32_t& state, uint32_t letter) {
     if (state == broken) return;
     const Arc& arc = side.arc(State(state), letter);
     state = arc.violations + side.unavoidable[arc.target] > 0 ? broken : arc.target;
   };
-  const auto met = [](const Automaton& side, uint32_t state) { return state != broken && side.at_end(State(state)) == 0; };
+  const auto met = [](const Automaton& side, uint32_t state) {
+    return state != broken && side.at_end(State(state)) == 0;
+  };
   const auto step = [&](Behaviour::Tuple& state, uint32_t letter) {
     advance(a, state[0], letter);
     advance(b, state[1], letter);

@@ -24,6 +24,7 @@ struct Behaviour {
 Automaton explore(const Behaviour& behaviour, Budget& budget);
 
 /// One violation unless `holds` does, given whether each operand, over the same letters, has none.
-Automaton combine(const Automaton& a, const Automaton& b, const std::function<bool(bool, bool)>& holds, Budget& budget);
+Automaton combine(const Automaton& a, const Automaton& b, const std::function<bool(bool, bool)>& holds,
+                  Budget& budget);
 
 }  // namespace hint

@@ -13,7 +13,9 @@ class Predecessors {
  public:
   explicit Predecessors(const Automaton& automaton)
       : letters_(automaton.letters), starts_(automaton.arcs.size() + 1), sources_(automaton.arcs.size()) {
-    const auto key = [&](size_t arc) { return size_t{automaton.arcs[arc].target} * letters_ + arc % letters_; };
+    const auto key = [&](size_t arc) {
+      return size_t{automaton.arcs[arc].target} * letters_ + arc % letters_;
+    };
     for (size_t arc = 0; arc < sources_.size(); ++arc) ++starts_[key(arc)];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (size_t arc = 0; arc < sources_.size(); ++arc) sources_[--starts_[key(arc)]] = State(arc / letters_);
@@ -75,7 +77,8 @@ Partition by_violations(const Automaton& automaton) {
   std::vector<uint32_t> signature;
   for (size_t s = 0; s < automaton.states(); ++s) {
     signature.assign(automaton.tail_of(State(s)).begin(), automaton.tail_of(State(s)).end());
-    for (uint32_t letter = 0; letter < automaton.letters; ++letter) signature.push_back(automaton.arc(State(s), letter).violations);
+    for (uint32_t letter = 0; letter < automaton.letters; ++letter)
+      signature.push_back(automaton.arc(State(s), letter).violations);
     const uint32_t group = signatures.intern(signature);
     groups.resize(signatures.size());
     groups[group].push_back(s);
@@ -94,7 +97,8 @@ std::vector<uint32_t> unavoidable_violations(const Automaton& automaton) {
   std::vector<uint32_t> least;
   using Entry = std::pair<uint32_t, size_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-  for (size_t s = 0; s < automaton.states(); ++s) queue.emplace(least.emplace_back(automaton.at_end(State(s))), s);
+  for (size_t s = 0; s < automaton.states(); ++s)
+    queue.emplace(least.emplace_back(automaton.at_end(State(s))), s);
   while (!queue.empty()) {
     const auto [violations, state] = queue.top();
     queue.pop();
@@ -114,7 +118,8 @@ Automaton minimised(const Automaton& automaton) {
   const Predecessors predecessors(automaton);
   Partition partition = by_violations(automaton);
   for (size_t b = 0; b < partition.blocks.size(); ++b) {
-    const std::vector<size_t> splitter(partition.order.data() + partition.blocks[b].begin, partition.order.data() + partition.blocks[b].end);
+    const std::vector<size_t> splitter(partition.order.data() + partition.blocks[b].begin,
+                                       partition.order.data() + partition.blocks[b].end);
     for (size_t letter = 0; letter < automaton.letters; ++letter) {
       for (const size_t state : splitter) {
         for (const State source : predecessors.of(state, letter)) partition.mark(source);

@@ -10,11 +10,13 @@ namespace hint {
 
 std::string to_text(const Pattern& pattern) {
   const auto grouped = [](const Pattern& part) {
-    const bool several = std::holds_alternative<Concatenation>(part->form) || std::holds_alternative<Alternation>(part->form);
+    const bool several =
+        std::holds_alternative<Concatenation>(part->form) || std::holds_alternative<Alternation>(part->form);
     return several ? "(" + to_text(part) + ")" : to_text(part);
   };
   return match(
-      pattern->form, [](const Formula& token) { return to_text(token) == "true" ? "_" : "[" + to_text(token) + "]"; },
+      pattern->form,
+      [](const Formula& token) { return to_text(token) == "true" ? "_" : "[" + to_text(token) + "]"; },
       [&](const Concatenation& p) { return join(mapped(p.parts, grouped), " "); },
       [&](const Alternation& p) { return join(mapped(p.options, grouped), " | "); },
       [&](const Repetition& p) {
@@ -23,7 +25,9 @@ std::string to_text(const Pattern& pattern) {
       });
 }
 
-Matcher::Matcher(const Pattern& pattern, Budget& budget) : budget_(budget) { closure({build(pattern, accepting)}); }
+Matcher::Matcher(const Pattern& pattern, Budget& budget) : budget_(budget) {
+  closure({build(pattern, accepting)});
+}
 
 uint32_t Matcher::add(Node node) {
   budget_.spend(1000);
@@ -45,7 +49,9 @@ uint32_t Matcher::build(const Pattern& pattern, uint32_t then) {
         for (size_t i = p.parts.size(); i-- > 0;) then = build(p.parts[i], then);
         return then;
       },
-      [&](const Alternation& p) { return add({{}, mapped(p.options, [&](const Pattern& option) { return build(option, then); })}); },
+      [&](const Alternation& p) {
+        return add({{}, mapped(p.options, [&](const Pattern& option) { return build(option, then); })});
+      },
       [&](const Repetition& p) {
         uint32_t start = then;
         if (p.most) {

@@ -40,7 +40,9 @@ class Matcher {
   const std::vector<Formula>& marks() const { return marks_; }
   /// State 0 is the start.
   uint32_t step(uint32_t state, uint64_t truths);
-  bool accepts(uint32_t state) const { return !subsets_[state].empty() && subsets_[state].front() == accepting; }
+  bool accepts(uint32_t state) const {
+    return !subsets_[state].empty() && subsets_[state].front() == accepting;
+  }
 
  private:
   static constexpr uint32_t accepting = 0;

@@ -16,7 +16,9 @@ const Atom* finite_test(const Formula& formula) {
   const auto* atom = std::get_if<Atom>(&formula->form);
   if (atom == nullptr || has_many_values(atom->attribute)) return nullptr;
   const auto* label = std::get_if<HasLabel>(&atom->test);
-  return std::holds_alternative<OneOf>(atom->test) || (label != nullptr && label->variables.empty()) ? atom : nullptr;
+  return std::holds_alternative<OneOf>(atom->test) || (label != nullptr && label->variables.empty())
+             ? atom
+             : nullptr;
 }
 
 void add_label(std::vector<std::string>& values, Source::Kind kind, const std::string& label) {
@@ -48,8 +50,9 @@ TokenTheory::TokenTheory(const std::vector<Formula>& predicates, const std::vect
     if (atom == nullptr) node.by_value = {false, true};
     for (const std::string& value : variables_[node.variable].values) {
       const auto* listed = std::get_if<OneOf>(&atom->test);
-      node.by_value.push_back(listed != nullptr ? std::ranges::binary_search(listed->values, value)
-                                                : has_label(std::get<HasLabel>(atom->test), atom->attribute.source.kind, value));
+      node.by_value.push_back(
+          listed != nullptr ? std::ranges::binary_search(listed->values, value)
+                            : has_label(std::get<HasLabel>(atom->test), atom->attribute.source.kind, value));
     }
   }
 }
@@ -67,7 +70,8 @@ int TokenTheory::variable_of(const Formula& leaf) {
     append(variable.values, listed->values);
     if (contains(listed->values, other)) variable.values.emplace_back("\n");
   } else {
-    for (const std::string& label : std::get<HasLabel>(atom->test).labels) add_label(variable.values, variable.kind, label);
+    for (const std::string& label : std::get<HasLabel>(atom->test).labels)
+      add_label(variable.values, variable.kind, label);
   }
   return static_cast<int>(index);
 }
@@ -90,19 +94,22 @@ TokenTheory::Verdict TokenTheory::evaluate(size_t index, const Token& token, boo
   const Node& node = nodes_[index];
   if (node.variable != any) {
     const int value = token[node.variable];
-    return value == any && !settle ? Verdict{false, node.variable} : Verdict{node.by_value[std::max(value, 0)]};
+    return value == any && !settle ? Verdict{false, node.variable}
+                                   : Verdict{node.by_value[std::max(value, 0)]};
   }
   if (const auto* constant = std::get_if<Constant>(&node.formula->form)) return {constant->value};
   const Verdict left = evaluate(node.left, token, settle);
   const auto* both = std::get_if<Connect>(&node.formula->form);
   if (both == nullptr) return {!left.truth, left.waits_for};
   const auto decides = [&](const Verdict& side) {
-    return side.waits_for == any && connect(both->connective, side.truth, false) == connect(both->connective, side.truth, true);
+    return side.waits_for == any &&
+           connect(both->connective, side.truth, false) == connect(both->connective, side.truth, true);
   };
   if (decides(left)) return left;
   const Verdict right = evaluate(node.right, token, settle);
   if (decides(right)) return right;
-  return {connect(both->connective, left.truth, right.truth), left.waits_for != any ? left.waits_for : right.waits_for};
+  return {connect(both->connective, left.truth, right.truth),
+          left.waits_for != any ? left.waits_for : right.waits_for};
 }
 
 /// Branches on a variable only while some predicate waits for it, and only over values that the predicates
@@ -110,15 +117,21 @@ TokenTheory::Verdict TokenTheory::evaluate(size_t index, const Token& token, boo
 class TokenTheory::Enumeration {
  public:
   Enumeration(const TokenTheory& theory, const std::vector<size_t>& chosen, Budget& budget)
-      : theory_(theory), chosen_(chosen), budget_(budget), token_(theory.variables_.size(), any), distinct_(token_.size()) {
+      : theory_(theory),
+        chosen_(chosen),
+        budget_(budget),
+        token_(theory.variables_.size(), any),
+        distinct_(token_.size()) {
     std::vector<std::vector<std::string>> signatures(token_.size());
     for (const size_t predicate : chosen) {
-      for (size_t n = predicate == 0 ? 0 : theory.roots_[predicate - 1] + 1; n <= theory.roots_[predicate]; ++n) {
+      for (size_t n = predicate == 0 ? 0 : theory.roots_[predicate - 1] + 1; n <= theory.roots_[predicate];
+           ++n) {
         const Node& node = theory.nodes_[n];
         size_ += 10;
         if (node.variable == any) continue;
         signatures[node.variable].resize(node.by_value.size());
-        for (size_t v = 0; v < node.by_value.size(); ++v) signatures[node.variable][v] += node.by_value[v] ? '1' : '0';
+        for (size_t v = 0; v < node.by_value.size(); ++v)
+          signatures[node.variable][v] += node.by_value[v] ? '1' : '0';
       }
     }
     for (size_t variable = 0; variable < signatures.size(); ++variable) {
@@ -166,7 +179,8 @@ std::vector<TokenTheory::Token> TokenTheory::tokens(const std::vector<size_t>& c
 
 uint64_t TokenTheory::truths(const std::vector<size_t>& chosen, const Token& token) const {
   uint64_t bits = 0;
-  for (size_t i = 0; i < chosen.size(); ++i) bits |= uint64_t{evaluate(roots_[chosen[i]], token, true).truth} << i;
+  for (size_t i = 0; i < chosen.size(); ++i)
+    bits |= uint64_t{evaluate(roots_[chosen[i]], token, true).truth} << i;
   return bits;
 }
 
@@ -179,7 +193,8 @@ std::string TokenTheory::describe(const Token& token) const {
       facts.push_back((token[v] == 0 ? "not " : "") + variable.name);
     } else {
       const std::string& value = variable.values[token[v]];
-      facts.push_back(variable.name + "=" + (variable.kind == Source::Kind::input && value != other ? quote(value) : value));
+      facts.push_back(variable.name + "=" +
+                      (variable.kind == Source::Kind::input && value != other ? quote(value) : value));
     }
   }
   return facts.empty() ? "_" : "[" + join(facts, ", ") + "]";

@@ -23,7 +23,9 @@ class Diagrams {
   int first() const { return first_; }
   int last() const { return last_; }
 
-  uint32_t child(uint32_t node, int offset, uint32_t letter) const { return level(node) == offset ? nodes_[node][letter + 1] : node; }
+  uint32_t child(uint32_t node, int offset, uint32_t letter) const {
+    return level(node) == offset ? nodes_[node][letter + 1] : node;
+  }
 
   uint32_t exists(int offset) {
     first_ = std::min(first_, offset);
@@ -32,7 +34,9 @@ class Diagrams {
   }
 
   /// The token at `offset` exists, and the formula holds there.
-  uint32_t holds(const Formula& formula, int offset) { return apply(Connective::conjunction, exists(offset), build(formula, offset)); }
+  uint32_t holds(const Formula& formula, int offset) {
+    return apply(Connective::conjunction, exists(offset), build(formula, offset));
+  }
 
  private:
   int level(uint32_t node) const { return static_cast<int>(nodes_[node][0]); }
@@ -42,26 +46,32 @@ class Diagrams {
     budget_.spend(300 + 30 * size_t{outside()});
     std::vector<uint32_t> node{static_cast<uint32_t>(offset)};
     for (uint32_t letter = 0; letter <= outside(); ++letter) node.push_back(child_for(letter));
-    return std::all_of(node.begin() + 1, node.end(), [&](uint32_t c) { return c == node[1]; }) ? node[1] : nodes_.intern(node);
+    return std::all_of(node.begin() + 1, node.end(), [&](uint32_t c) { return c == node[1]; })
+               ? node[1]
+               : nodes_.intern(node);
   }
 
   uint32_t apply(Connective connective, uint32_t a, uint32_t b) {
     if (a < 2 && b < 2) return connect(connective, a == 1, b == 1) ? 1 : 0;
     if (const auto known = applied_.find({connective, a, b}); known != applied_.end()) return known->second;
     const int offset = std::min(level(a), level(b));
-    const uint32_t result = make(offset, [&](uint32_t letter) { return apply(connective, child(a, offset, letter), child(b, offset, letter)); });
+    const uint32_t result = make(offset, [&](uint32_t letter) {
+      return apply(connective, child(a, offset, letter), child(b, offset, letter));
+    });
     return applied_[{connective, a, b}] = result;
   }
 
   uint32_t build(const Formula& formula, int offset) {
     if (const auto* constant = std::get_if<Constant>(&formula->form)) return constant->value ? 1 : 0;
-    if (const auto* negation = std::get_if<Not>(&formula->form)) return apply(Connective::equivalence, build(negation->operand, offset), 0);
+    if (const auto* negation = std::get_if<Not>(&formula->form))
+      return apply(Connective::equivalence, build(negation->operand, offset), 0);
     if (const std::optional<size_t> predicate = alphabet_.predicate_of(formula)) {
       return make(offset, [&](uint32_t letter) {
         return letter != outside() ? static_cast<uint32_t>(alphabet_.letters[letter] >> *predicate & 1U) : 0U;
       });
     }
-    if (const auto* shift = std::get_if<Shift>(&formula->form)) return holds(shift->operand, offset + shift->offset);
+    if (const auto* shift = std::get_if<Shift>(&formula->form))
+      return holds(shift->operand, offset + shift->offset);
     const auto& both = std::get<Connect>(formula->form);
     const uint32_t left = build(both.left, offset);
     return apply(both.connective, left, build(both.right, offset));
@@ -79,7 +89,8 @@ class Diagrams {
 Automaton to_automaton(const Counter& counter, const Alphabet& alphabet, Budget& budget) {
   if (counter.marks.size() > 64) throw OverBudget();
   Diagrams diagrams(alphabet, budget);
-  std::vector<uint32_t> roots = mapped(counter.marks, [&](const Formula& mark) { return diagrams.holds(mark, 0); });
+  std::vector<uint32_t> roots =
+      mapped(counter.marks, [&](const Formula& mark) { return diagrams.holds(mark, 0); });
   roots.push_back(diagrams.exists(0));
   const auto undecided = static_cast<size_t>(diagrams.last() - diagrams.first());
 

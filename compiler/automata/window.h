@@ -1,8 +1,8 @@
 // Turns a counter over token formulas, which may look at neighbours, into an automaton over letters.
 //
 // Each formula becomes a decision diagram that asks for the letters around its token from left to right. The
-// automaton remembers, for each token whose formulas are not yet decided, the node reached so far, and no more.
-// Once they are decided, `delay` steps after the token itself, the counter is told of them.
+// automaton remembers, for each token whose formulas are not yet decided, the node reached so far, and no
+// more. Once they are decided, `delay` steps after the token itself, the counter is told of them.
 #pragma once
 
 #include <functional>
@@ -14,7 +14,8 @@
 
 namespace hint {
 
-/// Counts violations from the truths of its marks at each token in turn; bit i is mark i. It starts in state 0.
+/// Counts violations from the truths of its marks at each token in turn; bit i is mark i. It starts in state
+/// 0.
 struct Counter {
   std::vector<Formula> marks;
   std::function<uint32_t(uint32_t& state, uint64_t truths)> step;

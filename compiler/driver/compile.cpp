@@ -20,7 +20,8 @@ std::vector<Rule> check_declarations(Evaluator& evaluator, Scope& scope) {
       if (declaration.keyword.starts_with("constraint")) append(rules, as_rules(evaluator, value));
       if (declaration.keyword != "task") return;
       const Call settings = task_settings(evaluator, entry);
-      if (settings.has("features")) evaluator.attempt([&] { as_templates(evaluator, settings.value("features")); });
+      if (settings.has("features"))
+        evaluator.attempt([&] { as_templates(evaluator, settings.value("features")); });
       if (settings.has("learner")) settings.get<LearnerPlan>("learner", "a learner, such as crf()");
     });
   }
@@ -31,10 +32,12 @@ void add_experiments_and_examples(Evaluator& evaluator, Module& spec) {
   std::vector<std::string> experiments;
   for (const ast::Declaration& declaration : spec.file.declarations) {
     evaluator.attempt([&] {
-      if (declaration.keyword == "accept" || declaration.keyword == "reject") add_example(evaluator, declaration, spec.scope);
+      if (declaration.keyword == "accept" || declaration.keyword == "reject")
+        add_example(evaluator, declaration, spec.scope);
       if (declaration.keyword != "experiment") return;
       if (contains(experiments, declaration.name.text)) {
-        evaluator.error("duplicate-name", declaration.name.range, "there is already an experiment called {}", declaration.name.text);
+        evaluator.error("duplicate-name", declaration.name.range, "there is already an experiment called {}",
+                        declaration.name.text);
       }
       experiments.push_back(declaration.name.text);
       add_experiment(evaluator, declaration, spec.scope);
@@ -52,8 +55,11 @@ void check_overrides(Evaluator& evaluator, const Module& spec) {
   }
   for (const auto& [name, value] : evaluator.overrides) {
     if (evaluator.used_overrides.contains(name) || evaluator.sources.has_errors()) continue;
-    evaluator.sources.report({Severity::error, "bad-override", {spec.path},
-                              fmt::format("--set {}: the spec has no param or vary of that name{}", name, did_you_mean(name, known))});
+    evaluator.sources.report({Severity::error,
+                              "bad-override",
+                              {spec.path},
+                              fmt::format("--set {}: the spec has no param or vary of that name{}", name,
+                                          did_you_mean(name, known))});
   }
 }
 
@@ -72,7 +78,9 @@ Compilation compile(const std::string& path, std::string_view text, const Compil
       evaluator.attempt([&] {
         evaluator.program.constraints.push_back(lower_rule(evaluator, rule));
         result.statements.push_back(as_statement(rule.formula));
-        if (m == 0) claims.push_back({rule.name, result.statements.back(), rule.strength == Strength::hard, sources.place(rule.range)});
+        if (m == 0)
+          claims.push_back({rule.name, result.statements.back(), rule.strength == Strength::hard,
+                            sources.place(rule.range)});
       });
     }
     if (m == 0) evaluator.program.own_constraints = evaluator.program.constraints.size();
@@ -85,11 +93,13 @@ Compilation compile(const std::string& path, std::string_view text, const Compil
   for (size_t c = evaluator.program.own_constraints; c < constraints.size(); ++c) {
     const auto used = std::ranges::find(evaluator.used_rules, constraints[c].name, &Rule::name);
     if (used != evaluator.used_rules.end()) {
-      claims.insert(claims.begin(), {used->name, result.statements[c], used->strength == Strength::hard, sources.place(used->range)});
+      claims.insert(claims.begin(), {used->name, result.statements[c], used->strength == Strength::hard,
+                                     sources.place(used->range)});
     }
   }
   if (options.analyse) {
-    for (Diagnostic& mistake : find_mistakes(claims, evaluator.program.tasks)) sources.report(std::move(mistake));
+    for (Diagnostic& mistake : find_mistakes(claims, evaluator.program.tasks))
+      sources.report(std::move(mistake));
   }
   result.program = std::move(evaluator.program);
   result.diagnostics = sources.diagnostics();
@@ -97,6 +107,8 @@ Compilation compile(const std::string& path, std::string_view text, const Compil
   return result;
 }
 
-Compilation compile_file(const std::string& path, const CompileOptions& options) { return compile(path, read_spec(path), options); }
+Compilation compile_file(const std::string& path, const CompileOptions& options) {
+  return compile(path, read_spec(path), options);
+}
 
 }  // namespace hint

@@ -18,19 +18,23 @@ std::vector<Edge> edges_from(const Clause& clause, State state) {
   std::map<std::pair<State, uint32_t>, std::vector<std::string>> grouped;
   for (uint32_t letter = 0; letter < clause.letters.size(); ++letter) {
     std::vector<std::string> truths;
-    for (size_t p = 0; p < clause.predicates.size(); ++p) truths.push_back(fmt::format("{}p{}", (clause.letters[letter] >> p & 1U) != 0 ? "" : "!", p));
+    for (size_t p = 0; p < clause.predicates.size(); ++p)
+      truths.push_back(fmt::format("{}p{}", (clause.letters[letter] >> p & 1U) != 0 ? "" : "!", p));
     const Arc& arc = clause.automaton.arc(state, letter);
     grouped[{arc.target, arc.violations}].push_back(join(truths, " "));
   }
   return mapped(grouped, [&](const auto& group) {
-    return Edge{group.first.first, group.first.second, grouped.size() == 1 ? "any" : join(group.second, " | ")};
+    return Edge{group.first.first, group.first.second,
+                grouped.size() == 1 ? "any" : join(group.second, " | ")};
   });
 }
 
 std::vector<std::string> legend(const Clause& clause) {
   std::vector<std::string> lines;
-  for (const auto& [variable, task] : clause.quantifiers) lines.push_back(fmt::format("for each label ${} of {}", variable, task.name));
-  for (size_t p = 0; p < clause.predicates.size(); ++p) lines.push_back(fmt::format("p{} = {}", p, to_text(clause.predicates[p])));
+  for (const auto& [variable, task] : clause.quantifiers)
+    lines.push_back(fmt::format("for each label ${} of {}", variable, task.name));
+  for (size_t p = 0; p < clause.predicates.size(); ++p)
+    lines.push_back(fmt::format("p{} = {}", p, to_text(clause.predicates[p])));
   return lines;
 }
 
@@ -41,17 +45,20 @@ std::string automata_text(const Compilation& compilation) {
   for (size_t c = 0; c < compilation.program.constraints.size(); ++c) {
     const Constraint& constraint = compilation.program.constraints[c];
     const Witnesses witnesses = find_witnesses(compilation.statements[c], compilation.program.tasks);
-    text += fmt::format("constraint {}: {}\n  shortest that meets it:  {}\n  shortest that breaks it: {}\n", heading(constraint),
-                        constraint.text, witnesses.meets, witnesses.breaks);
+    text += fmt::format("constraint {}: {}\n  shortest that meets it:  {}\n  shortest that breaks it: {}\n",
+                        heading(constraint), constraint.text, witnesses.meets, witnesses.breaks);
     for (const Clause& clause : *constraint.clauses) {
       const Automaton& automaton = clause.automaton;
-      text += fmt::format("  automaton: {}, {}, delay {}\n", counted(automaton.states(), "state"), counted(automaton.letters, "letter"), automaton.delay);
+      text += fmt::format("  automaton: {}, {}, delay {}\n", counted(automaton.states(), "state"),
+                          counted(automaton.letters, "letter"), automaton.delay);
       for (const std::string& line : legend(clause)) text += "    " + line + "\n";
       for (uint32_t s = 0; s < automaton.states(); ++s) {
         for (const Edge& edge : edges_from(clause, State(s))) {
-          text += fmt::format("    {} -> {} on {}{}\n", s, uint32_t{edge.target}, edge.letters, cost_text(edge.violations));
+          text += fmt::format("    {} -> {} on {}{}\n", s, uint32_t{edge.target}, edge.letters,
+                              cost_text(edge.violations));
         }
-        if (automaton.at_end(State(s)) > 0) text += fmt::format("    {} at the end{}\n", s, cost_text(automaton.at_end(State(s))));
+        if (automaton.at_end(State(s)) > 0)
+          text += fmt::format("    {} at the end{}\n", s, cost_text(automaton.at_end(State(s))));
       }
     }
   }
@@ -62,7 +69,8 @@ std::string automata_text(const Compilation& compilation) {
 std::string dot_label(const std::vector<std::string>& lines) {
   std::string text = "\"";
   for (const std::string& line : lines) {
-    for (const char c : line) text += c == '"' || c == '\\' ? std::string{'\\', c} : c == '&' ? "&amp;" : std::string{c};
+    for (const char c : line)
+      text += c == '"' || c == '\\' ? std::string{'\\', c} : c == '&' ? "&amp;" : std::string{c};
     if (lines.size() > 1) text += "\\l";
   }
   return text + "\"";
@@ -75,13 +83,17 @@ std::string dot_text(const Compilation& compilation) {
     for (const Clause& clause : *constraint.clauses) {
       std::vector<std::string> title = legend(clause);
       title.insert(title.begin(), heading(constraint));
-      text += fmt::format("  subgraph cluster_{0} {{\n    label={1};\n    start{0} [shape=point];\n    start{0} -> s{0}_0;\n", ++number, dot_label(title));
+      text += fmt::format(
+          "  subgraph cluster_{0} {{\n    label={1};\n    start{0} [shape=point];\n    start{0} -> s{0}_0;\n",
+          ++number, dot_label(title));
       for (uint32_t s = 0; s < clause.automaton.states(); ++s) {
         const uint32_t at_end = clause.automaton.at_end(State(s));
-        text += fmt::format("    s{}_{} [label=\"{}{}\", shape={}];\n", number, s, s, cost_text(at_end), at_end > 0 ? "circle" : "doublecircle");
+        text += fmt::format("    s{}_{} [label=\"{}{}\", shape={}];\n", number, s, s, cost_text(at_end),
+                            at_end > 0 ? "circle" : "doublecircle");
         for (const Edge& edge : edges_from(clause, State(s))) {
           text += fmt::format("    s{0}_{1} -> s{0}_{2} [label={3}{4}];\n", number, s, uint32_t{edge.target},
-                              dot_label({edge.letters + cost_text(edge.violations)}), edge.violations > 0 ? ", color=red" : "");
+                              dot_label({edge.letters + cost_text(edge.violations)}),
+                              edge.violations > 0 ? ", color=red" : "");
         }
       }
       text += "  }\n";
@@ -105,12 +117,15 @@ std::string ir_text(const Compilation& compilation) {
   std::string text;
   for (const Task& task : program.tasks) text += "task " + to_text(task) + "\n";
   for (const std::string& input : program.inputs) text += "input " + input + "\n";
-  for (const Constraint& constraint : program.constraints) text += fmt::format("constraint {}: {}\n", heading(constraint), constraint.text);
-  for (size_t s = 0; s < program.steps.size(); ++s) text += fmt::format("%{} = {}\n", s, to_text(program.steps[s]));
-  for (const Trial& trial : program.trials) text += fmt::format("system {} = %{}\n", to_text(trial), uint32_t{trial.step});
+  for (const Constraint& constraint : program.constraints)
+    text += fmt::format("constraint {}: {}\n", heading(constraint), constraint.text);
+  for (size_t s = 0; s < program.steps.size(); ++s)
+    text += fmt::format("%{} = {}\n", s, to_text(program.steps[s]));
+  for (const Trial& trial : program.trials)
+    text += fmt::format("system {} = %{}\n", to_text(trial), uint32_t{trial.step});
   for (const Evaluation& evaluation : program.evaluations) {
-    text += fmt::format("evaluate {} for {} on {} = %{}\n", to_text(program.trials[evaluation.trial]), evaluation.task.name,
-                        evaluation.data_name, uint32_t{evaluation.data});
+    text += fmt::format("evaluate {} for {} on {} = %{}\n", to_text(program.trials[evaluation.trial]),
+                        evaluation.task.name, evaluation.data_name, uint32_t{evaluation.data});
   }
   return text;
 }
@@ -125,8 +140,12 @@ const std::map<std::string, std::string (*)(const Compilation&)> stages{
 
 }  // namespace
 
-std::vector<std::string> stage_names() { return mapped(stages, [](const auto& stage) { return stage.first; }); }
+std::vector<std::string> stage_names() {
+  return mapped(stages, [](const auto& stage) { return stage.first; });
+}
 
-std::string emit(const Compilation& compilation, const std::string& stage) { return stages.at(stage)(compilation); }
+std::string emit(const Compilation& compilation, const std::string& stage) {
+  return stages.at(stage)(compilation);
+}
 
 }  // namespace hint

@@ -25,26 +25,32 @@ SpanJudge judge_of(const Relation& relation, Budget& /*budget*/) {
   const Kind kind = relation.kind;
   const auto continues = [](uint64_t truths) { return bit(truths, 0) && !bit(truths, 1); };
   const auto step = [=](uint32_t failed, uint64_t truths, bool first) {
-    const bool fine = kind == Kind::avoids ? !bit(truths, 0) : !first ? continues(truths) : bit(truths, kind == Kind::aligns ? 1 : 0);
+    const bool fine = kind == Kind::avoids ? !bit(truths, 0)
+                      : !first             ? continues(truths)
+                                           : bit(truths, kind == Kind::aligns ? 1 : 0);
     return failed | one_if(!fine);
   };
-  return {{relation.other.inside, relation.other.begins}, step,
-          [=](uint32_t failed, uint64_t after) { return failed != 0 || (kind == Kind::aligns && continues(after)); }};
+  return {{relation.other.inside, relation.other.begins}, step, [=](uint32_t failed, uint64_t after) {
+            return failed != 0 || (kind == Kind::aligns && continues(after));
+          }};
 }
 
 SpanJudge judge_of(const Formula& wanted, Budget& /*budget*/) {
-  return {{wanted}, [](uint32_t found, uint64_t truths, bool) { return found | one_if(bit(truths, 0)); },
+  return {{wanted},
+          [](uint32_t found, uint64_t truths, bool) { return found | one_if(bit(truths, 0)); },
           [](uint32_t found, uint64_t) { return found == 0; }};
 }
 
 SpanJudge judge_of(const Bounds& bounds, Budget& /*budget*/) {
-  return {{}, [=](uint32_t length, uint64_t, bool) { return length + one_if(length < bounds.horizon()); },
+  return {{},
+          [=](uint32_t length, uint64_t, bool) { return length + one_if(length < bounds.horizon()); },
           [=](uint32_t length, uint64_t) { return bounds.distance(length) > 0; }};
 }
 
 SpanJudge judge_of(const Pattern& pattern, Budget& budget) {
   const auto matcher = std::make_shared<Matcher>(pattern, budget);
-  return {matcher->marks(), [=](uint32_t state, uint64_t truths, bool) { return matcher->step(state, truths); },
+  return {matcher->marks(),
+          [=](uint32_t state, uint64_t truths, bool) { return matcher->step(state, truths); },
           [=](uint32_t state, uint64_t) { return !matcher->accepts(state); }};
 }
 
@@ -88,14 +94,17 @@ Counter counter_of(const Follows& follows, Budget& budget) {
 // State 0 is outside any span, and any other is one more than the judge's. A span is counted when it closes.
 Counter counter_of(const EachSpan& each, Budget& budget) {
   const SpanJudge judge = match(each.demand, [&](const auto& demand) { return judge_of(demand, budget); });
-  const auto close = [=](uint32_t state, uint64_t after) { return one_if(state > 0 && judge.offends(state - 1, after)); };
+  const auto close = [=](uint32_t state, uint64_t after) {
+    return one_if(state > 0 && judge.offends(state - 1, after));
+  };
   const auto step = [=](uint32_t& state, uint64_t truths) {
     const bool goes_on = state > 0 && bit(truths, 0) && !bit(truths, 1);
     const uint32_t violations = goes_on ? 0 : close(state, truths >> 2U);
     state = bit(truths, 0) ? 1 + judge.step(goes_on ? state - 1 : 0, truths >> 2U, !goes_on) : 0;
     return violations;
   };
-  Counter counter{{each.spans.inside, each.spans.begins}, step, [=](uint32_t state) { return close(state, 0); }};
+  Counter counter{
+      {each.spans.inside, each.spans.begins}, step, [=](uint32_t state) { return close(state, 0); }};
   append(counter.marks, judge.marks);
   return counter;
 }

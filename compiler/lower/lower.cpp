@@ -27,12 +27,14 @@ class ClauseBuilder {
     std::vector<size_t> all(clause_.predicates.size());
     std::iota(all.begin(), all.end(), 0);
     const TokenTheory theory(clause_.predicates, {});
-    for (const TokenTheory::Token& token : theory.tokens(all, budget_)) clause_.letters.push_back(theory.truths(all, token));
+    for (const TokenTheory::Token& token : theory.tokens(all, budget_))
+      clause_.letters.push_back(theory.truths(all, token));
     sort_unique(clause_.letters);
-    clause_.automaton = plan({clause_.letters, [&](const Formula& formula) {
-      const auto found = predicate_of_.find(formula);
-      return found != predicate_of_.end() ? std::optional(found->second) : std::nullopt;
-    }});
+    clause_.automaton =
+        plan({clause_.letters, [&](const Formula& formula) {
+                const auto found = predicate_of_.find(formula);
+                return found != predicate_of_.end() ? std::optional(found->second) : std::nullopt;
+              }});
     if (std::holds_alternative<Always>(statement->form)) clause_.blame = Blame::token;
     if (const auto* each = std::get_if<EachSpan>(&statement->form)) {
       clause_.blame = Blame::span;
@@ -50,7 +52,8 @@ class ClauseBuilder {
         [&](const Connect& f) { return is_predicate(f.left) && is_predicate(f.right); },
         [&](const Shift& f) {
           bool given = neighbours_ == Neighbours::in_predicates;
-          for_each_atom(f.operand, [&](const Atom& atom) { given = given && !atom.attribute.source.is_task(); });
+          for_each_atom(f.operand,
+                        [&](const Atom& atom) { given = given && !atom.attribute.source.is_task(); });
           return given;
         },
         [](const auto&) { return true; });
@@ -74,19 +77,25 @@ class ClauseBuilder {
 
   Plan joined(Connective connective, Plan left, Plan right) {
     return [this, connective, left = std::move(left), right = std::move(right)](const Alphabet& alphabet) {
-      return combine(left(alphabet), right(alphabet), [&](bool a, bool b) { return connect(connective, a, b); }, budget_);
+      return combine(
+          left(alphabet), right(alphabet), [&](bool a, bool b) { return connect(connective, a, b); },
+          budget_);
     };
   }
 
   Plan plan_for_all(const ForAll& all, LabelBindings labels) {
     const auto& [variable, task] = all.quantifier;
     if (task.alphabet.empty()) {
-      fail("open-forall", {}, "a forall under `not`, `or`, `implies`, `iff` or `unless` needs to know its labels; give {} an alphabet, or move the forall to the front", task.name);
+      fail("open-forall", {},
+           "a forall under `not`, `or`, `implies`, `iff` or `unless` needs to know its labels; give {} an "
+           "alphabet, or move the forall to the front",
+           task.name);
     }
     Plan plan;
     for (const std::string& label : task.alphabet) {
       labels[variable] = label;
-      plan = plan ? joined(Connective::conjunction, std::move(plan), plan_for(all.body, labels)) : plan_for(all.body, labels);
+      plan = plan ? joined(Connective::conjunction, std::move(plan), plan_for(all.body, labels))
+                  : plan_for(all.body, labels);
     }
     return plan;
   }
@@ -98,7 +107,8 @@ class ClauseBuilder {
         [&](const Denial& s) -> Plan {
           return [this, operand = plan_for(s.operand, labels)](const Alphabet& alphabet) {
             const Automaton automaton = operand(alphabet);
-            return combine(automaton, automaton, [](bool met, bool) { return !met; }, budget_);
+            return combine(
+                automaton, automaton, [](bool met, bool) { return !met; }, budget_);
           };
         },
         [&](const Junction& s) {
@@ -109,7 +119,8 @@ class ClauseBuilder {
         [&](const auto& basic) -> Plan {
           Counter counter = counter_of(basic, budget_);
           for (Formula& mark : counter.marks) add_predicates(mark = bind_labels(mark, labels));
-          return [this, counter](const Alphabet& alphabet) { return to_automaton(counter, alphabet, budget_); };
+          return
+              [this, counter](const Alphabet& alphabet) { return to_automaton(counter, alphabet, budget_); };
         });
   }
 
@@ -120,18 +131,20 @@ class ClauseBuilder {
   std::map<Formula, size_t> predicate_of_;
 };
 
-void add_clauses(const Statement& statement, std::vector<Quantifier> quantifiers, Neighbours neighbours, Budget& budget,
-                 std::vector<Clause>& clauses) {
+void add_clauses(const Statement& statement, std::vector<Quantifier> quantifiers, Neighbours neighbours,
+                 Budget& budget, std::vector<Clause>& clauses) {
   if (const auto* all = std::get_if<ForAll>(&statement->form)) {
     quantifiers.push_back(all->quantifier);
     add_clauses(all->body, std::move(quantifiers), neighbours, budget, clauses);
-  } else if (const auto* sum = std::get_if<Junction>(&statement->form); sum != nullptr && sum->connective == Connective::conjunction) {
+  } else if (const auto* sum = std::get_if<Junction>(&statement->form);
+             sum != nullptr && sum->connective == Connective::conjunction) {
     add_clauses(sum->left, quantifiers, neighbours, budget, clauses);
     add_clauses(sum->right, std::move(quantifiers), neighbours, budget, clauses);
   } else {
     // Refuses now what could not be bound later.
     all_bindings(quantifiers, [](const Task& task) { return task.alphabet; });
-    clauses.emplace_back(ClauseBuilder(neighbours, budget).build(statement)).quantifiers = std::move(quantifiers);
+    clauses.emplace_back(ClauseBuilder(neighbours, budget).build(statement)).quantifiers =
+        std::move(quantifiers);
   }
 }
 

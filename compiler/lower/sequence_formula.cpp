@@ -53,14 +53,17 @@ std::string to_text(const Statement& statement) {
       statement->form, [](const Always& s) { return "always (" + to_text(s.formula) + ")"; },
       [](const Count& s) { return compared("tokens(" + to_text(s.formula) + ")", s.bounds); },
       [](const Before& s) { return s.first.name + " before " + s.second.name; },
-      [](const Follows& s) { return "sequence(" + to_text(s.pattern) + ")"; }, [](const EachSpan& s) { return each_text(s); },
+      [](const Follows& s) { return "sequence(" + to_text(s.pattern) + ")"; },
+      [](const EachSpan& s) { return each_text(s); },
       [](const Denial& s) { return "not (" + to_text(s.operand) + ")"; },
       [](const Junction& s) {
         constexpr std::array words{"and", "or", "iff"};
-        return fmt::format("({}) {} ({})", to_text(s.left), words[static_cast<size_t>(s.connective)], to_text(s.right));
+        return fmt::format("({}) {} ({})", to_text(s.left), words[static_cast<size_t>(s.connective)],
+                           to_text(s.right));
       },
       [](const ForAll& s) {
-        return fmt::format("forall ${} in labels({}): {}", s.quantifier.variable, to_text(s.quantifier.task), to_text(s.body));
+        return fmt::format("forall ${} in labels({}): {}", s.quantifier.variable, to_text(s.quantifier.task),
+                           to_text(s.body));
       });
 }
 

@@ -29,7 +29,9 @@ struct Bounds {
   std::optional<size_t> excluded;
 
   /// To the nearest allowed number.
-  size_t distance(size_t n) const { return n < least ? least - n : most && n > *most ? n - *most : n == excluded ? 1 : 0; }
+  size_t distance(size_t n) const {
+    return n < least ? least - n : most && n > *most ? n - *most : n == excluded ? 1 : 0;
+  }
   /// All numbers from this one on compare alike.
   size_t horizon() const { return excluded ? *excluded + 1 : most ? *most + 1 : least; }
 };

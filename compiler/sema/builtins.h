@@ -11,8 +11,8 @@ namespace hint {
 /// Arguments matched to parameters, by position and then by name. Each is evaluated when asked for.
 class Call {
  public:
-  Call(Evaluator& evaluator, std::string name, const std::vector<std::string>& parameters, const std::vector<ast::Item>& arguments,
-       const Range& range, Scope& scope);
+  Call(Evaluator& evaluator, std::string name, const std::vector<std::string>& parameters,
+       const std::vector<ast::Item>& arguments, const Range& range, Scope& scope);
 
   bool has(const std::string& parameter) const { return arguments_.contains(parameter); }
   /// Fails if the argument is missing.
@@ -20,7 +20,9 @@ class Call {
   Value value(const std::string& parameter) const { return evaluator.evaluate(expr(parameter), scope); }
 
   template <class T>
-  T get(const std::string& parameter, std::string_view wanted) const { return evaluator.expect<T>(value(parameter), wanted); }
+  T get(const std::string& parameter, std::string_view wanted) const {
+    return evaluator.expect<T>(value(parameter), wanted);
+  }
   std::string text(const std::string& parameter) const { return get<std::string>(parameter, "a string"); }
   double whole(const std::string& parameter, size_t least, size_t most = size_t{1} << 40U) const;
   /// From `least`, or just above it if `open`, up to `most`.
@@ -45,7 +47,8 @@ struct Builtin {
 
 const Builtin* find_builtin(std::string_view name);
 std::vector<std::string> builtin_names();
-Value call_builtin(Evaluator& evaluator, const Builtin& builtin, const ast::Call& call, const Range& range, Scope& scope);
+Value call_builtin(Evaluator& evaluator, const Builtin& builtin, const ast::Call& call, const Range& range,
+                   Scope& scope);
 
 /// Each is defined in the file of its name.
 std::vector<Builtin> template_builtins();

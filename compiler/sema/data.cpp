@@ -12,12 +12,15 @@ namespace {
 void check_column_name(const Call& call, const ast::Expr& expr) {
   Evaluator& evaluator = call.evaluator;
   const auto* word = std::get_if<ast::Reference>(&expr->form);
-  if (word != nullptr && word->name != "word" && word->name != "_" && call.scope.find(&Scope::values, word->name) == nullptr && !call.scope.incomplete) {
+  if (word != nullptr && word->name != "word" && word->name != "_" &&
+      call.scope.find(&Scope::values, word->name) == nullptr && !call.scope.incomplete) {
     std::vector<std::string> known = call.scope.names(&Scope::values);
     known.emplace_back("word");
     const std::string near = did_you_mean(word->name, known);
     evaluator.error("unknown-name", expr->range, "there is no task or input called {}{}", word->name,
-                    near.empty() ? fmt::format("; declare it with `input {}`, or skip the column with _", word->name) : near);
+                    near.empty()
+                        ? fmt::format("; declare it with `input {}`, or skip the column with _", word->name)
+                        : near);
   }
 }
 
@@ -28,14 +31,18 @@ Value conll(const Call& call) {
   }
   std::vector<std::string> layout;
   std::vector<std::string> columns;
-  for (const Value& item : call.get<ListValue>("columns", "a list of columns, such as [word, _, entity]").items) {
-    const Attribute attribute = item.as<Skip>() != nullptr ? Attribute{{Source::Kind::input, "_"}} : as_attribute(evaluator, item);
+  for (const Value& item :
+       call.get<ListValue>("columns", "a list of columns, such as [word, _, entity]").items) {
+    const Attribute attribute =
+        item.as<Skip>() != nullptr ? Attribute{{Source::Kind::input, "_"}} : as_attribute(evaluator, item);
     const std::string& name = layout.emplace_back(attribute.source.name);
     if (!attribute.calls.empty()) evaluator.mismatch(item, "a task, an input, word or _");
-    if (contains(columns, name)) evaluator.error("duplicate-name", item.range, "the column {} is named twice", name);
+    if (contains(columns, name))
+      evaluator.error("duplicate-name", item.range, "the column {} is named twice", name);
     if (name != "_") columns.push_back(name);
   }
-  if (columns.empty()) evaluator.error("missing-column", call.expr("columns")->range, "name at least one column");
+  if (columns.empty())
+    evaluator.error("missing-column", call.expr("columns")->range, "name at least one column");
   Arguments arguments = file_arguments(call);
   arguments["columns"] = layout;
   arguments["tasks"] = tasks_among(evaluator, columns);
@@ -46,7 +53,8 @@ Value conll(const Call& call) {
 }
 
 /// A function from a corpus to one with the same columns; `more` adds its other arguments.
-Builtin operation(const std::string& name, std::vector<std::string> parameters, std::function<void(const Call&, Arguments&)> more) {
+Builtin operation(const std::string& name, std::vector<std::string> parameters,
+                  std::function<void(const Call&, Arguments&)> more) {
   parameters.insert(parameters.begin(), "data");
   return {name, std::move(parameters), [more = std::move(more)](const Call& call) {
             const auto data = call.get<DataValue>("data", "a corpus");
@@ -78,7 +86,9 @@ Value annotate(const Call& call) {
   const auto system = call.get<SystemValue>("with", "a system");
   require_columns(call.evaluator, call.value("data"), system.inputs, "the system");
   for (const Task& task : system.tasks) add_unique(data.columns, task.name);
-  return {DataValue{call.evaluator.add_step("annotate", {{{"data", data.step}, {"with", system.step}}}, call.range), data.columns}};
+  return {DataValue{
+      call.evaluator.add_step("annotate", {{{"data", data.step}, {"with", system.step}}}, call.range),
+      data.columns}};
 }
 
 }  // namespace
@@ -89,25 +99,30 @@ Value concatenation(Evaluator& evaluator, const Value& first, const Value& secon
   std::vector<std::string> columns = a.columns;
   std::erase_if(columns, [&](const std::string& name) { return !contains(b.columns, name); });
   if (columns.empty()) evaluator.error("missing-column", range, "these corpora have no column in common");
-  return {DataValue{evaluator.add_step("concatenate", {{{"first", a.step}, {"second", b.step}, {"columns", columns}}}, range), columns}};
+  return {
+      DataValue{evaluator.add_step("concatenate",
+                                   {{{"first", a.step}, {"second", b.step}, {"columns", columns}}}, range),
+                columns}};
 }
 
 Arguments file_arguments(const Call& call) {
   // A path belongs to the file that spells it out, which a function's argument may not be.
   const ast::Expr& written = call.expr("path");
   const bool in_library = written->range.file != 1 && std::holds_alternative<ast::String>(written->form);
-  const std::string spec = in_library ? call.evaluator.sources.name(written->range.file) : call.evaluator.modules.all().front().path;
+  const std::string spec = in_library ? call.evaluator.sources.name(written->range.file)
+                                      : call.evaluator.modules.all().front().path;
   Arguments arguments{{{"file", FileName{call.text("path"), folder_of(spec), in_library}}}};
   if (call.has("encoding")) arguments["encoding"] = call.text("encoding");
   return arguments;
 }
 
-void require_columns(Evaluator& evaluator, const Value& value, const std::vector<std::string>& columns, const std::string& reader) {
+void require_columns(Evaluator& evaluator, const Value& value, const std::vector<std::string>& columns,
+                     const std::string& reader) {
   const auto& data = evaluator.expect<DataValue>(value, "a corpus");
   for (const std::string& column : columns) {
     if (contains(data.columns, column)) continue;
-    evaluator.error("missing-column", value.range, "{} needs the column {}, but `{}` has only {}", reader, column,
-                    evaluator.sources.brief(value.range), listing(data.columns));
+    evaluator.error("missing-column", value.range, "{} needs the column {}, but `{}` has only {}", reader,
+                    column, evaluator.sources.brief(value.range), listing(data.columns));
   }
 }
 
@@ -126,7 +141,8 @@ std::vector<Constraint> constraints_argument(const Call& call, const std::string
 void add_lexicons(Evaluator& evaluator, const Needs& needs, Arguments& arguments) {
   if (needs.lexicons.empty()) return;
   arguments["lexicon_names"] = needs.lexicons;
-  arguments["lexicons"] = mapped(needs.lexicons, [&](const std::string& name) { return evaluator.program.lexicons.at(name); });
+  arguments["lexicons"] =
+      mapped(needs.lexicons, [&](const std::string& name) { return evaluator.program.lexicons.at(name); });
 }
 
 std::vector<Task> tasks_among(const Evaluator& evaluator, const std::vector<std::string>& columns) {
@@ -138,15 +154,23 @@ std::vector<Task> tasks_among(const Evaluator& evaluator, const std::vector<std:
 }
 
 std::vector<Builtin> data_builtins() {
-  const auto text = [](const Call& call) { return Value{DataValue{call.evaluator.add_step("text", file_arguments(call), call.range), {"word"}}}; };
+  const auto text = [](const Call& call) {
+    return Value{DataValue{call.evaluator.add_step("text", file_arguments(call), call.range), {"word"}}};
+  };
   return {
       {"conll", {"path", "columns", "encoding", "unknown", "either"}, conll},
       {"text", {"path", "encoding"}, text},
       operation("take", {"n"}, size_argument),
       operation("drop", {"n"}, size_argument),
       operation("sample", {"n", "seed"}, sample_arguments),
-      operation("weight", {"factor"}, [](const Call& call, Arguments& arguments) { arguments["factor"] = call.number("factor", 0, 1e6, true); }),
-      operation("lowercase", {}, [](const Call& call, Arguments&) { require_columns(call.evaluator, call.value("data"), {"word"}, "lowercase"); }),
+      operation("weight", {"factor"},
+                [](const Call& call, Arguments& arguments) {
+                  arguments["factor"] = call.number("factor", 0, 1e6, true);
+                }),
+      operation("lowercase", {},
+                [](const Call& call, Arguments&) {
+                  require_columns(call.evaluator, call.value("data"), {"word"}, "lowercase");
+                }),
       operation("keep", {"meeting"}, keep_arguments),
       {"annotate", {"data", "with"}, annotate},
   };

@@ -11,7 +11,8 @@ Value concatenation(Evaluator& evaluator, const Value& first, const Value& secon
 Arguments file_arguments(const Call& call);
 
 /// Fails, at `value`, unless the corpus has all of the columns, which `reader` reads.
-void require_columns(Evaluator& evaluator, const Value& value, const std::vector<std::string>& columns, const std::string& reader);
+void require_columns(Evaluator& evaluator, const Value& value, const std::vector<std::string>& columns,
+                     const std::string& reader);
 
 /// The constraints of an argument, lowered; none if it is missing.
 std::vector<Constraint> constraints_argument(const Call& call, const std::string& parameter);

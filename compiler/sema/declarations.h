@@ -7,7 +7,8 @@ namespace hint {
 
 Value evaluate_declaration(Evaluator& evaluator, Entry& entry);
 /// The body of a `let`, schema or set of rules that is called at `call`, in a scope that has its arguments.
-Value evaluate_function(Evaluator& evaluator, const ast::Declaration& function, const Range& call, Scope& scope);
+Value evaluate_function(Evaluator& evaluator, const ast::Declaration& function, const Range& call,
+                        Scope& scope);
 
 /// The `features:`, `learner:` and `encoding:` of a task's declaration.
 Call task_settings(Evaluator& evaluator, const Entry& task);
@@ -23,7 +24,8 @@ size_t find_rule(Evaluator& evaluator, const std::vector<Rule>& rules, const ast
 Constraint lower_rule(Evaluator& evaluator, const Rule& rule);
 
 /// The constraints of a `constraint` or `constraints` line.
-Value constraint_value(Evaluator& evaluator, const ast::Declaration& declaration, const std::string& name, const Range& range, Scope& scope);
+Value constraint_value(Evaluator& evaluator, const ast::Declaration& declaration, const std::string& name,
+                       const Range& range, Scope& scope);
 Value rule_set_value(Evaluator& evaluator, const ast::Declaration& set, Scope& scope);
 Value applied_rules(Evaluator& evaluator, const ast::Declaration& use, Scope& scope);
 

@@ -41,7 +41,8 @@ size_t count_items(const Value& value) {
 bool is_too_large(const Value& value) {
   const auto exceeds = [](const auto& node) { return node->size > most_size || node->depth > most_depth; };
   return match(
-      value.form, [&](const Formula& formula) { return exceeds(formula); }, [&](const Statement& statement) { return exceeds(statement); },
+      value.form, [&](const Formula& formula) { return exceeds(formula); },
+      [&](const Statement& statement) { return exceeds(statement); },
       [&](const ListValue&) { return count_items(value) > most_items; }, [](const auto&) { return false; });
 }
 
@@ -52,7 +53,13 @@ bool Evaluator::attempt(const std::function<void()>& work) {
     work();
     return true;
   } catch (const Error& error) {
-    sources.report(error.diagnostic());
+    Diagnostic diagnostic = error.diagnostic();
+    // Inside a library the mistake is usually in the arguments, and users can only mend their own files.
+    if (!calls_.empty() && sources.name(calls_[0].call.file) != diagnostic.place.file) {
+      diagnostic.message += fmt::format(" (in {}, line {})", diagnostic.place.file, diagnostic.place.line);
+      diagnostic.place = sources.place(calls_[0].call);
+    }
+    sources.report(std::move(diagnostic));
   } catch (const AlreadyReported&) {
   }
   return false;
@@ -60,7 +67,8 @@ bool Evaluator::attempt(const std::function<void()>& work) {
 
 void Evaluator::mismatch(const Value& value, std::string_view wanted) const {
   const std::string text = sources.brief(value.range);
-  error("wrong-type", value.range, "expected {}, but {} is {}", wanted, text.size() > 50 ? "this" : "`" + text + "`", kind_of(value));
+  error("wrong-type", value.range, "expected {}, but {} is {}", wanted,
+        text.size() > 50 ? "this" : "`" + text + "`", kind_of(value));
 }
 
 size_t Evaluator::whole_number(const Value& value, size_t least, size_t most) const {
@@ -68,7 +76,8 @@ size_t Evaluator::whole_number(const Value& value, size_t least, size_t most) co
   if (number != std::floor(number) || number < static_cast<double>(least)) {
     error("bad-number", value.range, "expected a whole number from {}, but this is {}", least, number);
   }
-  if (number > static_cast<double>(most)) error("bad-number", value.range, "this may be at most {}, but is {}", most, number);
+  if (number > static_cast<double>(most))
+    error("bad-number", value.range, "this may be at most {}, but is {}", most, number);
   return static_cast<size_t>(number);
 }
 
@@ -81,12 +90,15 @@ StepId Evaluator::add_step(std::string operation, Arguments arguments, const Ran
 
 Value Evaluator::evaluate(const ast::Expr& expr, Scope& scope) {
   if (work_ > most_work) throw AlreadyReported();
-  if (++work_ > most_work) error("too-large", expr->range, "the spec takes more than {} steps to expand", most_work);
+  if (++work_ > most_work)
+    error("too-large", expr->range, "the spec takes more than {} steps to expand", most_work);
   const llvm::SaveAndRestore<size_t> depth(depth_, depth_ + 1);
-  if (depth_ > most_depth) error("too-deep", expr->range, "names and calls nest more than {} deep here", most_depth);
+  if (depth_ > most_depth)
+    error("too-deep", expr->range, "names and calls nest more than {} deep here", most_depth);
   Value value = evaluate_form(*expr, scope);
   value.range = expr->range;
-  if (is_too_large(value)) error("too-large", expr->range, "this is too large once its names and calls are written out");
+  if (is_too_large(value))
+    error("too-large", expr->range, "this is too large once its names and calls are written out");
   return value;
 }
 
@@ -99,14 +111,18 @@ std::vector<Value> Evaluator::evaluate_all(const std::vector<ast::Expr>& exprs, 
 
 Value Evaluator::evaluate_form(const ast::Node& node, Scope& scope) {
   return match(
-      node.form, [](const ast::Number& e) { return Value{e.value}; }, [](const ast::String& e) { return Value{e.value}; },
+      node.form, [](const ast::Number& e) { return Value{e.value}; },
+      [](const ast::String& e) { return Value{e.value}; },
       [&](const ast::Regex& e) { return regex_value(*this, e.pattern, node.range); },
-      [&](const ast::Reference& e) { return look_up(e.name, node.range, scope); }, [&](const ast::Member& e) { return member(e, scope); },
-      [&](const ast::Call& e) { return call(e, node.range, scope); }, [&](const ast::Forall& e) { return evaluate_forall(*this, e, scope); },
+      [&](const ast::Reference& e) { return look_up(e.name, node.range, scope); },
+      [&](const ast::Member& e) { return member(e, scope); },
+      [&](const ast::Call& e) { return call(e, node.range, scope); },
+      [&](const ast::Forall& e) { return evaluate_forall(*this, e, scope); },
       [&](const ast::Operation& e) { return evaluate_operation(*this, e, node.range, scope); },
       [&](const ast::Block& e) {
         const auto unnamed = [&](const ast::Item& item) {
-          if (item.name) error("unknown-argument", item.name->range, "a set has no option {}", item.name->text);
+          if (item.name)
+            error("unknown-argument", item.name->range, "a set has no option {}", item.name->text);
           return item.value;
         };
         return Value{ListValue{evaluate_all(mapped(e.items, unnamed), scope)}};
@@ -116,11 +132,16 @@ Value Evaluator::evaluate_form(const ast::Node& node, Scope& scope) {
 const Value& Evaluator::force(Entry& entry) {
   using Status = Entry::Status;
   if (entry.status == Status::running) {
-    error("circular", entry.declaration->name.range, "{} is defined in terms of itself", entry.declaration->name.text);
+    error("circular", entry.declaration->name.range, "{} is defined in terms of itself",
+          entry.declaration->name.text);
   }
   if (entry.status == Status::waiting) {
     entry.status = Status::running;
-    entry.status = attempt([&] { entry.value = evaluate_declaration(*this, entry); }) ? Status::done : Status::failed;
+    // A file's own declarations owe nothing to the call that first needs them.
+    const llvm::SaveAndRestore<std::vector<Frame>> calls(
+        calls_, entry.scope->parent != nullptr ? calls_ : std::vector<Frame>());
+    entry.status =
+        attempt([&] { entry.value = evaluate_declaration(*this, entry); }) ? Status::done : Status::failed;
   }
   if (entry.status == Status::failed) throw AlreadyReported();
   return entry.value;
@@ -130,8 +151,10 @@ std::vector<LabelsValue> Evaluator::visible_tasks(Scope& scope) {
   std::vector<LabelsValue> tasks;
   for (const Scope* at = &scope; at != nullptr; at = at->parent) {
     for (const auto& [name, entry] : at->values) {
-      if (entry->declaration == nullptr || entry->declaration->keyword != "task" || entry->status == Entry::Status::running) continue;
-      tasks.push_back(*force(*entry).as<LabelsValue>());
+      if (entry->declaration == nullptr || entry->declaration->keyword != "task" ||
+          entry->status == Entry::Status::running)
+        continue;
+      if (!attempt([&] { tasks.push_back(*force(*entry).as<LabelsValue>()); })) scope.incomplete = true;
     }
   }
   return tasks;
@@ -141,7 +164,9 @@ Value Evaluator::look_up(const std::string& name, const Range& range, Scope& sco
   Entry* entry = scope.find(&Scope::values, name);
   // A constraint may be called `first` and still use the word.
   const bool is_position = name == "first" || name == "last";
-  if (entry != nullptr && !(is_position && entry->declaration != nullptr && entry->declaration->keyword == "constraint")) return force(*entry);
+  if (entry != nullptr &&
+      !(is_position && entry->declaration != nullptr && entry->declaration->keyword == "constraint"))
+    return force(*entry);
   if (std::optional<Value> value = predeclared(name)) return *value;
 
   std::vector<LabelsValue> owners;
@@ -155,16 +180,19 @@ Value Evaluator::look_up(const std::string& name, const Range& range, Scope& sco
   if (owners.size() == 1) return {owners[0]};
   if (!owners.empty()) {
     error("ambiguous-label", range, "more than one task has a label {}; write {}", name,
-          listing(mapped(owners, [&](const LabelsValue& owner) { return owner.task.name + "." + name; }), "or"));
-  }
-  for (const Scope* at = &scope; at != nullptr; at = at->parent) {
-    if (at->incomplete) throw AlreadyReported();
+          listing(mapped(owners, [&](const LabelsValue& owner) { return owner.task.name + "." + name; }),
+                  "or"));
   }
   append(known, std::vector<std::string>{"word", "bias", "first", "last"});
   std::string help = did_you_mean(name, known);
-  if (scope.find(&Scope::functions, name) != nullptr || find_builtin(name) != nullptr) help = fmt::format("; to call the function, write {}(...)", name);
+  for (const Scope* at = &scope; at != nullptr; at = at->parent) {
+    if (at->incomplete && help.empty()) throw AlreadyReported();
+  }
+  if (scope.find(&Scope::functions, name) != nullptr || find_builtin(name) != nullptr)
+    help = fmt::format("; to call the function, write {}(...)", name);
   if (name[0] < 'A' || name[0] > 'Z') error("unknown-name", range, "nothing is called {}{}", name, help);
-  if (help.empty() && !open_task.empty()) help = fmt::format("; {0} has no alphabet, so write {0}.{1}", open_task, name);
+  if (help.empty() && !open_task.empty())
+    help = fmt::format("; {0} has no alphabet, so write {0}.{1}", open_task, name);
   if (name == "O") help = "; a token outside all spans is `not inside` the task";
   error("unknown-label", range, "no task has a label {}{}", name, help);
 }
@@ -172,7 +200,8 @@ Value Evaluator::look_up(const std::string& name, const Range& range, Scope& sco
 Value Evaluator::member(const ast::Member& member, Scope& scope) {
   const Value object = evaluate(member.object, scope);
   if (object.as<Absent>() != nullptr) return object;
-  const auto unknown = [&](const char* code, const char* what, const ast::Name& name, const std::vector<std::string>& known) {
+  const auto unknown = [&](const char* code, const char* what, const ast::Name& name,
+                           const std::vector<std::string>& known) {
     const std::string near = did_you_mean(name.text, known);
     error(code, name.range, "{} has no {} {}{}", sources.brief(object.range), what, as_name(name.text),
           near.empty() && !known.empty() ? "; it has " + listing(known) : near);
@@ -181,20 +210,26 @@ Value Evaluator::member(const ast::Member& member, Scope& scope) {
   if (const auto* module = object.as<ModuleValue>()) {
     for (const ast::Name& name : member.names) {
       Entry* entry = module->scope->find(&Scope::values, name.text);
-      if (entry == nullptr) unknown("unknown-name", "declaration", name, module->scope->names(&Scope::values));
+      if (entry == nullptr)
+        unknown("unknown-name", "declaration", name, module->scope->names(&Scope::values));
       chosen.items.push_back({force(*entry).form, name.range});
     }
     return chosen.items.size() == 1 ? chosen.items[0] : Value{chosen};
   }
   if (const auto* set = object.as<RulesValue>()) {
-    return {RulesValue{mapped(member.names, [&](const ast::Name& name) { return set->rules[find_rule(*this, set->rules, name)]; })}};
+    return {RulesValue{mapped(member.names, [&](const ast::Name& name) {
+      return set->rules[find_rule(*this, set->rules, name)];
+    })}};
   }
-  LabelsValue labels = expect<LabelsValue>(object, "a task, an imported file or a set of rules before the dot");
+  LabelsValue labels =
+      expect<LabelsValue>(object, "a task, an imported file or a set of rules before the dot");
   if (!labels.whole()) mismatch(object, "a task before the dot");
   for (const ast::Name& name : member.names) {
     const bool is_outside = name.text == "O" && labels.task.kind == TaskKind::spans;
-    if (is_outside) error("unknown-label", name.range, "O is no type of span; write `not inside {}`", labels.task.name);
-    if (!labels.task.alphabet.empty() && !contains(labels.task.alphabet, name.text)) unknown("unknown-label", "label", name, labels.task.alphabet);
+    if (is_outside)
+      error("unknown-label", name.range, "O is no type of span; write `not inside {}`", labels.task.name);
+    if (!labels.task.alphabet.empty() && !contains(labels.task.alphabet, name.text))
+      unknown("unknown-label", "label", name, labels.task.alphabet);
     add_unique(labels.chosen.labels, name.text);
   }
   return {labels};
@@ -204,40 +239,44 @@ Value Evaluator::call(const ast::Call& call, const Range& range, Scope& scope) {
   Scope* owner = &scope;
   ast::Name name{"", call.callee->range};
   if (const auto* reference = std::get_if<ast::Reference>(&call.callee->form)) name.text = reference->name;
-  if (const auto* path = std::get_if<ast::Member>(&call.callee->form); path != nullptr && path->names.size() == 1) {
+  if (const auto* path = std::get_if<ast::Member>(&call.callee->form);
+      path != nullptr && path->names.size() == 1) {
     owner = expect<ModuleValue>(evaluate(path->object, scope), "an imported file before the dot").scope;
     name = path->names[0];
   }
   if (name.text.empty()) error("not-a-function", name.range, "only a function or a schema can be called");
-  if (Entry* function = owner->find(&Scope::functions, name.text)) return call_declared(*function, call, range, scope);
-  if (const Builtin* builtin = owner == &scope ? find_builtin(name.text) : nullptr) return call_builtin(*this, *builtin, call, range, scope);
+  if (Entry* function = owner->find(&Scope::functions, name.text))
+    return call_declared(*function, call, range, scope);
+  if (const Builtin* builtin = owner == &scope ? find_builtin(name.text) : nullptr)
+    return call_builtin(*this, *builtin, call, range, scope);
   if (owner->incomplete) throw AlreadyReported();
   std::vector<std::string> known = owner->names(&Scope::functions);
   if (owner == &scope) append(known, builtin_names());
-  error("unknown-function", name.range, "there is no function or schema called {}{}", name.text, did_you_mean(name.text, known));
+  error("unknown-function", name.range, "there is no function or schema called {}{}", name.text,
+        did_you_mean(name.text, known));
 }
 
 Value Evaluator::call_declared(Entry& function, const ast::Call& call, const Range& range, Scope& scope) {
   if (function.status == Entry::Status::failed) throw AlreadyReported();
   const ast::Declaration& declaration = *function.declaration;
   const std::vector<ast::Item>& parameters = *declaration.parameters;
-  const Call given(*this, declaration.name.text, mapped(parameters, [](const ast::Item& p) { return p.name->text; }), call.arguments, range, scope);
+  const Call given(*this, declaration.name.text,
+                   mapped(parameters, [](const ast::Item& p) { return p.name->text; }), call.arguments, range,
+                   scope);
   Scope inner(function.scope);
   for (const auto& [name, fallback] : parameters) {
-    inner.bind(name->text, given.has(name->text) || !fallback ? given.value(name->text) : evaluate(fallback, *function.scope));
+    inner.bind(name->text, given.has(name->text) || !fallback ? given.value(name->text)
+                                                              : evaluate(fallback, *function.scope));
   }
-  if (contains(calls_, &function)) error("circular", range, "{} calls itself, which would never end", declaration.name.text);
-  std::vector<const Entry*> deeper = calls_;
-  deeper.push_back(&function);
-  const llvm::SaveAndRestore<std::vector<const Entry*>> calls(calls_, deeper);
-  try {
-    return evaluate_function(*this, declaration, range, inner);
-  } catch (const Error& inside) {
-    // The mistake is usually in the arguments, and the user can only mend their own file.
-    if (declaration.range.file == range.file) throw;
-    const Diagnostic& cause = inside.diagnostic();
-    error(cause.code.c_str(), range, "{} (in {}, {} line {})", cause.message, declaration.name.text, cause.place.file, cause.place.line);
+  if (std::ranges::find(calls_, &declaration, &Frame::function) != calls_.end()) {
+    error("circular", range, "{} calls itself, which would never end", declaration.name.text);
   }
+  calls_.push_back({&declaration, range});
+  Value result;
+  const bool fine = attempt([&] { result = evaluate_function(*this, declaration, range, inner); });
+  calls_.pop_back();
+  if (!fine) throw AlreadyReported();
+  return result;
 }
 
 void Evaluator::check_names(const ast::Declaration& function, Scope& scope) {
@@ -246,7 +285,8 @@ void Evaluator::check_names(const ast::Declaration& function, Scope& scope) {
     if (parameter.value) check_names(parameter.value, scope);
     inner.bind(parameter.name->text, {Absent{}, parameter.name->range});
   }
-  for (const ast::Declaration& line : function.body) inner.declare(line, sources).status = Entry::Status::failed;
+  for (const ast::Declaration& line : function.body)
+    inner.declare(line, sources).status = Entry::Status::failed;
   for (const ast::Declaration& line : function.body) check_names(line, inner);
   for (const ast::Expr& part : {function.weight, function.value}) {
     if (part) check_names(part, inner);
@@ -258,12 +298,15 @@ void Evaluator::check_names(const ast::Expr& expr, Scope& scope) {
   std::vector<ast::Item> parts = ast::parts_of(*expr);
   Scope inner(&scope);
   if (const auto* name = name_in(expr)) {
-    if (scope.find(&Scope::values, name->name) == nullptr) attempt([&] { look_up(name->name, expr->range, scope); });
+    if (scope.find(&Scope::values, name->name) == nullptr)
+      attempt([&] { look_up(name->name, expr->range, scope); });
   } else if (const auto* all = std::get_if<ast::Forall>(&expr->form)) {
     inner.bind(all->variable.text, {});
-  } else if (const auto* called = std::get_if<ast::Call>(&expr->form); called != nullptr && name_in(called->callee) != nullptr) {
+  } else if (const auto* called = std::get_if<ast::Call>(&expr->form);
+             called != nullptr && name_in(called->callee) != nullptr) {
     const std::string& function = name_in(called->callee)->name;
-    if (scope.find(&Scope::functions, function) == nullptr && find_builtin(function) == nullptr) attempt([&] { call(*called, expr->range, scope); });
+    if (scope.find(&Scope::functions, function) == nullptr && find_builtin(function) == nullptr)
+      attempt([&] { call(*called, expr->range, scope); });
     parts.erase(parts.begin());
   } else if (called != nullptr) {
     parts[0] = ast::parts_of(*called->callee).empty() ? parts[0] : ast::parts_of(*called->callee)[0];

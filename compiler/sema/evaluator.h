@@ -31,7 +31,8 @@ class Evaluator {
   bool attempt(const std::function<void()>& work);
 
   template <class... Args>
-  [[noreturn]] void error(const char* code, const Range& range, fmt::format_string<Args...> message, Args&&... args) const {
+  [[noreturn]] void error(const char* code, const Range& range, fmt::format_string<Args...> message,
+                          Args&&... args) const {
     fail(code, sources.place(range), message, std::forward<Args>(args)...);
   }
   [[noreturn]] void mismatch(const Value& value, std::string_view wanted) const;
@@ -59,6 +60,11 @@ class Evaluator {
   size_t quantifier_depth = 0;
 
  private:
+  struct Frame {
+    const ast::Declaration* function = nullptr;
+    Range call;
+  };
+
   Value evaluate_form(const ast::Node& node, Scope& scope);
   Value look_up(const std::string& name, const Range& range, Scope& scope);
   std::vector<LabelsValue> visible_tasks(Scope& scope);
@@ -68,7 +74,7 @@ class Evaluator {
   void check_names(const ast::Expr& expr, Scope& scope);
 
   std::map<std::string, StepId> step_ids_;
-  std::vector<const Entry*> calls_;
+  std::vector<Frame> calls_;
   size_t depth_ = 0, work_ = 0;
 };
 

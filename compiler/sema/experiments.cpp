@@ -13,13 +13,15 @@ constexpr size_t most_trials = 20'000;
 /// A value that is neither a number nor a string goes by its text.
 Scalar label_of(const Evaluator& evaluator, const Value& value) {
   return match(
-      value.form, [](bool x) { return Scalar(x); }, [](double x) { return Scalar(x); }, [](const std::string& x) { return Scalar(x); },
+      value.form, [](bool x) { return Scalar(x); }, [](double x) { return Scalar(x); },
+      [](const std::string& x) { return Scalar(x); },
       [&](const auto&) { return Scalar(evaluator.sources.brief(value.range)); });
 }
 
 class Grid {
  public:
-  Grid(Evaluator& evaluator, const ast::Declaration& experiment, Scope& outer) : evaluator_(evaluator), experiment_(experiment), outer_(outer) {
+  Grid(Evaluator& evaluator, const ast::Declaration& experiment, Scope& outer)
+      : evaluator_(evaluator), experiment_(experiment), outer_(outer) {
     for (const ast::Declaration& line : experiment.body) {
       if (line.keyword == "vary") axes_.push_back(&line);
     }
@@ -33,9 +35,13 @@ class Grid {
     }
     if (chosen_.size() == axes_.size()) return add_cell(scope);
     const ast::Declaration& axis = *axes_[chosen_.size()];
-    if (scope.values.contains(axis.name.text)) evaluator_.error("duplicate-name", axis.name.range, "{} is declared twice in this experiment", axis.name.text);
+    if (scope.values.contains(axis.name.text))
+      evaluator_.error("duplicate-name", axis.name.range, "{} is declared twice in this experiment",
+                       axis.name.text);
     for (const Value& value : values_of(axis, scope)) {
-      if (++cells_ > most_trials) evaluator_.error("too-large", experiment_.name.range, "this grid has more than {} cells", most_trials);
+      if (++cells_ > most_trials)
+        evaluator_.error("too-large", experiment_.name.range, "this grid has more than {} cells",
+                         most_trials);
       chosen_.push_back(value);
       expand();
       chosen_.pop_back();
@@ -44,24 +50,32 @@ class Grid {
 
  private:
   std::vector<Value> values_of(const ast::Declaration& axis, Scope& scope) {
-    std::vector<Value> values = evaluator_.expect<ListValue>(evaluator_.evaluate(axis.value, scope), "a list of values").items;
-    if (values.empty()) evaluator_.error("empty-list", axis.value->range, "{} needs at least one value", axis.name.text);
-    const std::vector<std::string> labels = mapped(values, [&](const Value& value) { return to_text(label_of(evaluator_, value)); });
+    std::vector<Value> values =
+        evaluator_.expect<ListValue>(evaluator_.evaluate(axis.value, scope), "a list of values").items;
+    if (values.empty())
+      evaluator_.error("empty-list", axis.value->range, "{} needs at least one value", axis.name.text);
+    const std::vector<std::string> labels =
+        mapped(values, [&](const Value& value) { return to_text(label_of(evaluator_, value)); });
     std::set<std::string> seen;
     for (size_t i = 0; i < values.size(); ++i) {
-      if (!seen.insert(labels[i]).second) evaluator_.error("duplicate-name", values[i].range, "{} is in this list twice", labels[i]);
+      if (!seen.insert(labels[i]).second)
+        evaluator_.error("duplicate-name", values[i].range, "{} is in this list twice", labels[i]);
     }
     const auto wanted = evaluator_.overrides.find(axis.name.text);
     if (wanted == evaluator_.overrides.end()) return values;
     evaluator_.used_overrides.insert(axis.name.text);
-    if (const auto found = std::ranges::find(labels, wanted->second); found != labels.end()) return {values[found - labels.begin()]};
-    if (values[0].as<double>() != nullptr || values[0].as<std::string>() != nullptr) return {override_value(evaluator_, axis.name.text, values[0])};
-    evaluator_.error("bad-override", axis.value->range, "--set {}={} does not fit: it is {}", wanted->first, wanted->second, listing(labels, "or"));
+    if (const auto found = std::ranges::find(labels, wanted->second); found != labels.end())
+      return {values[found - labels.begin()]};
+    if (values[0].as<double>() != nullptr || values[0].as<std::string>() != nullptr)
+      return {override_value(evaluator_, axis.name.text, values[0])};
+    evaluator_.error("bad-override", axis.value->range, "--set {}={} does not fit: it is {}", wanted->first,
+                     wanted->second, listing(labels, "or"));
   }
 
   void add_cell(Scope& scope) {
     Cell cell;
-    for (size_t a = 0; a < axes_.size(); ++a) cell.emplace_back(axes_[a]->name.text, label_of(evaluator_, chosen_[a]));
+    for (size_t a = 0; a < axes_.size(); ++a)
+      cell.emplace_back(axes_[a]->name.text, label_of(evaluator_, chosen_[a]));
     Program& program = evaluator_.program;
     std::vector<std::pair<size_t, SystemValue>> systems;
     bool whole = true;
@@ -70,7 +84,8 @@ class Grid {
       const bool fine = evaluator_.attempt([&] { evaluator_.force(entry); });
       whole = whole && fine;
       if (!fine || entry.declaration->keyword != "system") continue;
-      const SystemValue& system = systems.emplace_back(program.trials.size(), *entry.value.as<SystemValue>()).second;
+      const SystemValue& system =
+          systems.emplace_back(program.trials.size(), *entry.value.as<SystemValue>()).second;
       program.trials.push_back({experiment_.name.text, entry.declaration->name.text, cell, system.step});
     }
     std::vector<ast::Expr> corpora;
@@ -79,7 +94,8 @@ class Grid {
     }
     for (const Value& data : items_of({ListValue{evaluator_.evaluate_all(corpora, scope)}})) {
       if (!add_evaluations(systems, data) && whole && !systems.empty()) {
-        evaluator_.error("missing-column", data.range, "`{}` has labels for no task of this experiment", evaluator_.sources.brief(data.range));
+        evaluator_.error("missing-column", data.range, "`{}` has labels for no task of this experiment",
+                         evaluator_.sources.brief(data.range));
       }
     }
   }
@@ -92,7 +108,8 @@ class Grid {
       for (const Task& task : system.tasks) {
         if (!contains(data.columns, task.name)) continue;
         require_columns(evaluator_, value, system.inputs, "the system " + program.trials[trial].system);
-        program.evaluations.push_back({trial, task, evaluator_.sources.brief(value.range), data.step, evaluator_.sources.place(value.range)});
+        program.evaluations.push_back({trial, task, evaluator_.sources.brief(value.range), data.step,
+                                       evaluator_.sources.place(value.range)});
       }
     }
     return program.evaluations.size() > before;
@@ -108,6 +125,8 @@ class Grid {
 
 }  // namespace
 
-void add_experiment(Evaluator& evaluator, const ast::Declaration& experiment, Scope& scope) { Grid(evaluator, experiment, scope).expand(); }
+void add_experiment(Evaluator& evaluator, const ast::Declaration& experiment, Scope& scope) {
+  Grid(evaluator, experiment, scope).expand();
+}
 
 }  // namespace hint

@@ -27,7 +27,8 @@ std::optional<LabelsValue> merged_labels(const Value& value) {
 Statement all_of(std::span<const Statement> parts) {
   if (parts.empty()) return make_statement(Always{make_formula(Constant{true})});
   if (parts.size() == 1) return parts[0];
-  return make_statement(Junction{Connective::conjunction, all_of(parts.first(parts.size() / 2)), all_of(parts.subspan(parts.size() / 2))});
+  return make_statement(Junction{Connective::conjunction, all_of(parts.first(parts.size() / 2)),
+                                 all_of(parts.subspan(parts.size() / 2))});
 }
 
 template <class Make>
@@ -41,7 +42,9 @@ Builtin unary(std::string name, std::string parameter, Make make) {
 Formula elsewhere(Evaluator& evaluator, const Value& value) {
   const Formula formula = as_formula(evaluator, value);
   for_each_atom(formula, [&](const Atom& atom) {
-    if (atom.attribute.source.is_task()) evaluator.error("wrong-type", value.range, "elsewhere() reads only words and inputs, not the task {}", atom.attribute.source.name);
+    if (atom.attribute.source.is_task())
+      evaluator.error("wrong-type", value.range, "elsewhere() reads only words and inputs, not the task {}",
+                      atom.attribute.source.name);
   });
   return make_formula(Atom{{{Source::Kind::elsewhere, "", formula}}, OneOf{{"yes"}}});
 }
@@ -57,13 +60,16 @@ DomainValue labels(Evaluator& evaluator, const Value& value) {
 SpanSet as_spans(Evaluator& evaluator, const Value& value) {
   if (const auto* lexicon = value.as<LexiconValue>(); lexicon != nullptr && !lexicon->is_table) {
     const Attribute position{{Source::Kind::phrase, lexicon->name}};
-    return {lexicon->name, make_formula(Atom{position, OneOf{{"B", "I", "L", "U"}}}), make_formula(Atom{position, OneOf{{"B", "U"}}})};
+    return {lexicon->name, make_formula(Atom{position, OneOf{{"B", "I", "L", "U"}}}),
+            make_formula(Atom{position, OneOf{{"B", "U"}}})};
   }
   const std::optional<LabelsValue> labels = merged_labels(value);
-  if (!labels || labels->task.kind != TaskKind::spans) evaluator.mismatch(value, "spans (a spans task, its labels, or a lexicon)");
+  if (!labels || labels->task.kind != TaskKind::spans)
+    evaluator.mismatch(value, "spans (a spans task, its labels, or a lexicon)");
   const Formula inside = make_formula(Atom{{labels->source()}, labels->chosen});
   return {to_text(inside).substr(std::string_view("inside ").size()), inside,
-          make_formula(Atom{{labels->source()}, HasLabel{labels->chosen.labels, labels->chosen.variables, true}})};
+          make_formula(
+              Atom{{labels->source()}, HasLabel{labels->chosen.labels, labels->chosen.variables, true}})};
 }
 
 std::variant<Formula, Statement> as_either(Evaluator& evaluator, const Value& value) {
@@ -74,12 +80,15 @@ std::variant<Formula, Statement> as_either(Evaluator& evaluator, const Value& va
     if (set->rules.size() == 1) return set->rules[0].formula;
     return all_of(mapped(set->rules, [](const Rule& rule) { return as_statement(rule.formula); }));
   }
-  if (const auto* lexicon = value.as<LexiconValue>(); lexicon != nullptr && !lexicon->is_table) return as_spans(evaluator, value).inside;
+  if (const auto* lexicon = value.as<LexiconValue>(); lexicon != nullptr && !lexicon->is_table)
+    return as_spans(evaluator, value).inside;
   const std::optional<LabelsValue> labels = merged_labels(value);
-  if (!labels) evaluator.mismatch(value, value.as<FeatureSet>() != nullptr ? "a formula, such as word == \"in\"" : "a formula");
+  if (!labels)
+    evaluator.mismatch(value,
+                       value.as<FeatureSet>() != nullptr ? "a formula, such as word == \"in\"" : "a formula");
   if (labels->whole() && labels->task.kind == TaskKind::tags) {
-    evaluator.error("wrong-type", value.range, "every token has a {0} tag; name one, as in {0}.{1}", labels->task.name,
-                    labels->task.alphabet.empty() ? "X" : labels->task.alphabet[0]);
+    evaluator.error("wrong-type", value.range, "every token has a {0} tag; name one, as in {0}.{1}",
+                    labels->task.name, labels->task.alphabet.empty() ? "X" : labels->task.alphabet[0]);
   }
   return make_formula(Atom{{labels->source()}, labels->chosen});
 }
@@ -106,7 +115,8 @@ Value evaluate_forall(Evaluator& evaluator, const ast::Forall& forall, Scope& sc
   };
   const auto* labels = domain.as<DomainValue>();
   if (labels == nullptr) {
-    if (domain.as<ListValue>() == nullptr && domain.as<Absent>() == nullptr) evaluator.mismatch(domain, "labels(task) or a list");
+    if (domain.as<ListValue>() == nullptr && domain.as<Absent>() == nullptr)
+      evaluator.mismatch(domain, "labels(task) or a list");
     for (const Value& item : items_of(domain)) add_body(item);
     return bodies.empty() ? Value{Absent{}} : Value{all_of(bodies)};
   }
@@ -114,17 +124,21 @@ Value evaluate_forall(Evaluator& evaluator, const ast::Forall& forall, Scope& sc
   const llvm::SaveAndRestore<size_t> depth(evaluator.quantifier_depth, evaluator.quantifier_depth + 1);
   const std::string variable = forall.variable.text + std::string(evaluator.quantifier_depth - 1, '\'');
   add_body({LabelsValue{labels->task, {{}, {variable}}}});
-  return bodies.empty() ? Value{Absent{}} : Value{make_statement(ForAll{{variable, labels->task}, bodies[0]})};
+  return bodies.empty() ? Value{Absent{}}
+                        : Value{make_statement(ForAll{{variable, labels->task}, bodies[0]})};
 }
 
 std::vector<Builtin> formula_builtins() {
   return {
-      unary("count", "spans", [](Evaluator& e, const Value& v) {
-        if (const auto* tag = v.as<LabelsValue>(); v.as<Formula>() != nullptr || (tag != nullptr && tag->task.kind == TaskKind::tags)) {
-          e.error("wrong-type", v.range, "count() counts spans; to count tokens, write tokens({})", e.sources.brief(v.range));
-        }
-        return MeasureValue{as_spans(e, v).begins};
-      }),
+      unary("count", "spans",
+            [](Evaluator& e, const Value& v) {
+              if (const auto* tag = v.as<LabelsValue>();
+                  v.as<Formula>() != nullptr || (tag != nullptr && tag->task.kind == TaskKind::tags)) {
+                e.error("wrong-type", v.range, "count() counts spans; to count tokens, write tokens({})",
+                        e.sources.brief(v.range));
+              }
+              return MeasureValue{as_spans(e, v).begins};
+            }),
       unary("tokens", "formula", [](Evaluator& e, const Value& v) { return MeasureValue{as_formula(e, v)}; }),
       unary("length", "spans", [](Evaluator& e, const Value& v) { return MeasureValue{as_spans(e, v)}; }),
       unary("labels", "task", labels),

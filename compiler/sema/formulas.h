@@ -13,7 +13,8 @@ std::variant<Formula, Statement> as_either(Evaluator& evaluator, const Value& va
 /// A token formula on its own means `always`.
 Statement as_statement(const std::variant<Formula, Statement>& formula);
 
-Value evaluate_operation(Evaluator& evaluator, const ast::Operation& operation, const Range& range, Scope& scope);
+Value evaluate_operation(Evaluator& evaluator, const ast::Operation& operation, const Range& range,
+                         Scope& scope);
 Value evaluate_forall(Evaluator& evaluator, const ast::Forall& forall, Scope& scope);
 
 /// `left op right`, for the operators that compare.

@@ -26,7 +26,8 @@ Builtin learner(const std::string& name, const std::vector<Setting>& settings) {
             }
             for (const char* online : {"step", "dropout", "prune", "seed"}) {
               if (call.has(online) && plan.settings.get_or<std::string>("optimiser", "") == "lbfgs") {
-                call.evaluator.error("unknown-argument", call.expr(online)->range, "the optimiser lbfgs has no use for {}", online);
+                call.evaluator.error("unknown-argument", call.expr(online)->range,
+                                     "the optimiser lbfgs has no use for {}", online);
               }
             }
             return Value{plan};
@@ -36,12 +37,15 @@ Builtin learner(const std::string& name, const std::vector<Setting>& settings) {
 }  // namespace
 
 std::vector<Builtin> learner_builtins() {
-  const Setting optimiser{"optimiser", [](const Call& call) { return call.choice("optimiser", {"adagrad", "lbfgs"}); }};
+  const Setting optimiser{"optimiser", [](const Call& call) {
+                            return call.choice("optimiser", {"adagrad", "lbfgs"});
+                          }};
   return {
       learner("hmm", {number("smoothing", 0, 1e6, true), whole("min_count", 1)}),
       learner("perceptron", {whole("epochs", 1), whole("seed", 0)}),
-      learner("crf", {number("l2", 0, 1e9), number("l1", 0, 1e9), optimiser, whole("epochs", 1), number("step", 0, 10, true),
-                      number("margin", 0, 20), number("dropout", 0, 0.95), number("prune", 0, 10), whole("seed", 0)}),
+      learner("crf", {number("l2", 0, 1e9), number("l1", 0, 1e9), optimiser, whole("epochs", 1),
+                      number("step", 0, 10, true), number("margin", 0, 20), number("dropout", 0, 0.95),
+                      number("prune", 0, 10), whole("seed", 0)}),
   };
 }
 

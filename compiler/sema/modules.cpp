@@ -20,15 +20,18 @@ const std::map<std::string, std::string_view>& standard_library() {
 std::string_view standard_text(const std::string& path) {
   const auto found = standard_library().find(path);
   if (found != standard_library().end()) return found->second;
-  const std::vector<std::string> names = mapped(standard_library(), [](const auto& file) { return file.first; });
+  const std::vector<std::string> names =
+      mapped(standard_library(), [](const auto& file) { return file.first; });
   const std::string near = did_you_mean(path, names);
-  fail("unknown-import", {}, "the standard library has no {}{}", path, near.empty() ? "; it has " + listing(names) : near);
+  fail("unknown-import", {}, "the standard library has no {}{}", path,
+       near.empty() ? "; it has " + listing(names) : near);
 }
 
 std::string read_file(const std::string& path) {
   constexpr size_t most_bytes = size_t{8} << 20U;
   const auto file = map_file(path);
-  if (file->getBufferSize() > most_bytes) fail("too-large", {path}, "a spec has at most 8 MB; put long lists in lexicon files");
+  if (file->getBufferSize() > most_bytes)
+    fail("too-large", {path}, "a spec has at most 8 MB; put long lists in lexicon files");
   llvm::StringRef text = file->getBuffer();
   text.consume_front("\xEF\xBB\xBF");
   return text.str();
@@ -43,7 +46,8 @@ std::string identity_of(const std::string& path) {
 }  // namespace
 
 std::string read_spec(const std::string& path) {
-  return path.starts_with("std/") && !llvm::sys::fs::exists(path) ? std::string(standard_text(path)) : read_file(path);
+  return path.starts_with("std/") && !llvm::sys::fs::exists(path) ? std::string(standard_text(path))
+                                                                  : read_file(path);
 }
 
 Module& Modules::add(const std::string& path, std::string_view text, const std::string& prefix) {
@@ -53,7 +57,8 @@ Module& Modules::add(const std::string& path, std::string_view text, const std::
   by_identity_[identity_of(path)] = &module;
   module.file = parse(sources_, sources_.add(path == "-" ? "<stdin>" : path, text));
   for (const ast::Declaration& declaration : module.file.declarations) {
-    if (!contains(std::vector<std::string>{"import", "experiment", "accept", "reject"}, declaration.keyword)) {
+    if (!contains(std::vector<std::string>{"import", "experiment", "accept", "reject"},
+                  declaration.keyword)) {
       module.scope.declare(declaration, sources_);
     }
   }
@@ -75,14 +80,17 @@ Module& Modules::load(const Module& importer, const ast::Declaration& import) {
   const std::string& written = std::get<ast::String>(import.value->form).value;
   const bool is_standard = written.starts_with("std/");
   const std::string folder = folder_of(importer.path);
-  const std::string path = is_standard ? written : path_under(folder.empty() && written == "-" ? "." : folder, written);
+  const std::string path =
+      is_standard ? written : path_under(folder.empty() && written == "-" ? "." : folder, written);
   if (const auto known = by_identity_.find(identity_of(path)); known != by_identity_.end()) {
     if (!known->second->loading) return *known->second;
     const std::vector<std::string> cycle(std::ranges::find(chain_, known->second->path), chain_.end());
-    fail("import-cycle", {}, "these files import each other: {} -> {}", join(cycle, " -> "), known->second->path);
+    fail("import-cycle", {}, "these files import each other: {} -> {}", join(cycle, " -> "),
+         known->second->path);
   }
   if (chain_.size() > deepest) fail("too-deep", {}, "imports nest more than {} deep", deepest);
-  if (!is_standard && !llvm::sys::fs::is_regular_file(path)) fail("unknown-import", {}, "there is no file {}", path);
+  if (!is_standard && !llvm::sys::fs::is_regular_file(path))
+    fail("unknown-import", {}, "there is no file {}", path);
   const std::string prefix = importer.scope.prefix + (import.name.text.empty() ? "" : import.name.text + ".");
   return add(path, is_standard ? std::string(standard_text(path)) : read_file(path), prefix);
 }
@@ -90,7 +98,8 @@ Module& Modules::load(const Module& importer, const ast::Declaration& import) {
 void Modules::add_import(Module& importer, const ast::Declaration& import) {
   Entry* alias = import.name.text.empty() ? nullptr : &importer.scope.declare(import, sources_);
   try {
-    Module& imported = located(sources_.place(import.value->range), [&]() -> Module& { return load(importer, import); });
+    Module& imported =
+        located(sources_.place(import.value->range), [&]() -> Module& { return load(importer, import); });
     if (alias == nullptr) return importer.scope.include(imported.scope, import.value->range, sources_);
     alias->value = {ModuleValue{&imported.scope}};
     alias->status = Entry::Status::done;

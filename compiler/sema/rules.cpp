@@ -13,9 +13,11 @@ std::string own_name(const Rule& rule) { return rule.name.substr(rule.name.rfind
 /// One entry in the braces of a `constraints` line.
 void adjust(Evaluator& evaluator, std::vector<Rule>& rules, const ast::Expr& entry, Scope& scope) {
   const auto* change = std::get_if<ast::Operation>(&entry->form);
-  const bool known = change != nullptr && (change->op == "soft" || change->op == "without" || change->op == "weight");
+  const bool known =
+      change != nullptr && (change->op == "soft" || change->op == "without" || change->op == "weight");
   const auto* name = known ? std::get_if<ast::Reference>(&change->operands[0]->form) : nullptr;
-  if (name == nullptr) evaluator.error("wrong-type", entry->range, "write `soft rule`, `rule weight 2` or `without rule`");
+  if (name == nullptr)
+    evaluator.error("wrong-type", entry->range, "write `soft rule`, `rule weight 2` or `without rule`");
   const size_t index = find_rule(evaluator, rules, {name->name, change->operands[0]->range});
   if (change->op == "without") {
     rules.erase(rules.begin() + static_cast<ptrdiff_t>(index));
@@ -31,15 +33,19 @@ void set_strength(Evaluator& evaluator, Rule& rule, const Value* weight) {
   rule.strength = weight != nullptr ? Strength::weighted : Strength::soft;
   rule.weight = weight != nullptr ? evaluator.expect<double>(*weight, "a number") : 0;
   if (weight != nullptr && (rule.weight < 0 || rule.weight > 1e15)) {
-    evaluator.error("bad-number", weight->range, "a weight is the cost of a violation, from 0 to 1e15; to reward something, penalise its opposite");
+    evaluator.error(
+        "bad-number", weight->range,
+        "a weight is the cost of a violation, from 0 to 1e15; to reward something, penalise its opposite");
   }
 }
 
 size_t find_rule(Evaluator& evaluator, const std::vector<Rule>& rules, const ast::Name& name) {
   const std::vector<std::string> names = mapped(rules, own_name);
-  if (const auto found = std::ranges::find(names, name.text); found != names.end()) return found - names.begin();
+  if (const auto found = std::ranges::find(names, name.text); found != names.end())
+    return found - names.begin();
   const std::string near = did_you_mean(name.text, names);
-  evaluator.error("unknown-name", name.range, "this set has no rule {}{}", name.text, near.empty() && !names.empty() ? "; it has " + listing(names) : near);
+  evaluator.error("unknown-name", name.range, "this set has no rule {}{}", name.text,
+                  near.empty() && !names.empty() ? "; it has " + listing(names) : near);
 }
 
 std::vector<Rule> as_rules(Evaluator& evaluator, const Value& value) {
@@ -48,13 +54,15 @@ std::vector<Rule> as_rules(Evaluator& evaluator, const Value& value) {
     if (const auto* set = item.as<RulesValue>()) {
       append(rules, set->rules);
     } else {
-      rules.push_back({evaluator.sources.brief(item.range), as_either(evaluator, item), Strength::hard, 0, item.range});
+      rules.push_back(
+          {evaluator.sources.brief(item.range), as_either(evaluator, item), Strength::hard, 0, item.range});
     }
   }
   return rules;
 }
 
-Value constraint_value(Evaluator& evaluator, const ast::Declaration& declaration, const std::string& name, const Range& range, Scope& scope) {
+Value constraint_value(Evaluator& evaluator, const ast::Declaration& declaration, const std::string& name,
+                       const Range& range, Scope& scope) {
   const Value body = evaluator.evaluate(declaration.value, scope);
   if (body.as<Absent>() != nullptr) return body;
   Rule rule{name, as_either(evaluator, body), Strength::hard, 0, range};
@@ -68,13 +76,12 @@ Value constraint_value(Evaluator& evaluator, const ast::Declaration& declaration
 
 Value rule_set_value(Evaluator& evaluator, const ast::Declaration& set, Scope& scope) {
   scope.prefix = set.name.text + ".";
-  std::vector<Entry*> lines = mapped(set.body, [&](const ast::Declaration& line) { return &scope.declare(line, evaluator.sources); });
+  std::vector<Entry*> lines =
+      mapped(set.body, [&](const ast::Declaration& line) { return &scope.declare(line, evaluator.sources); });
   RulesValue result;
   for (Entry* line : lines) {
     if (line->declaration->parameters || line->declaration->keyword != "constraint") continue;
-    // Not through `force`, so that an error reaches the call and is reported there.
-    const Value value = evaluate_declaration(evaluator, *line);
-    if (const auto* rules = value.as<RulesValue>()) append(result.rules, rules->rules);
+    append(result.rules, as_rules(evaluator, evaluator.force(*line)));
   }
   return {result};
 }
@@ -96,9 +103,14 @@ Constraint lower_rule(Evaluator& evaluator, const Rule& rule) {
   if (!is_new && !entry->second) throw AlreadyReported();
   try {
     const auto lower = [&] { return lower_statement(statement, Neighbours::in_predicates); };
-    if (is_new) entry->second = std::make_shared<const std::vector<Clause>>(located(evaluator.sources.place(rule.range), lower));
+    if (is_new)
+      entry->second =
+          std::make_shared<const std::vector<Clause>>(located(evaluator.sources.place(rule.range), lower));
   } catch (const OverBudget&) {
-    evaluator.error("too-large", rule.range, "the constraint {} needs too large an automaton; split it into smaller constraints, or make it look less far", rule.name);
+    evaluator.error("too-large", rule.range,
+                    "the constraint {} needs too large an automaton; split it into smaller constraints, or "
+                    "make it look less far",
+                    rule.name);
   }
   return {rule.name, text, rule.strength, rule.weight, entry->second};
 }

@@ -8,7 +8,8 @@ namespace {
 std::string where(const Entry& entry, const Sources& sources, const Range& from) {
   const Range& range = entry.declaration != nullptr ? entry.declaration->name.range : entry.value.range;
   const Place place = sources.place(range);
-  return range.file == from.file ? fmt::format("on line {}", place.line) : fmt::format("in {} on line {}", place.file, place.line);
+  return range.file == from.file ? fmt::format("on line {}", place.line)
+                                 : fmt::format("in {} on line {}", place.file, place.line);
 }
 
 }  // namespace
@@ -18,7 +19,7 @@ Entry& Scope::declare(const ast::Declaration& declaration, Sources& sources) {
   const auto& [name, range] = declaration.name;
   if (declaration.keyword == "broken") {
     entry.status = Entry::Status::failed;
-    incomplete = incomplete || !contains(std::vector<std::string>{"constraint", "experiment", "data", "features", "let", "param"}, declaration.modifier);
+    incomplete = incomplete || declaration.modifier == "import" || declaration.modifier == "task";
     if (declaration.modifier == "experiment") return entry;
     values.emplace(name, &entry);
     functions.emplace(name, &entry);
@@ -26,7 +27,8 @@ Entry& Scope::declare(const ast::Declaration& declaration, Sources& sources) {
   }
   const auto [old, is_new] = (declaration.parameters ? functions : values).emplace(name, &entry);
   if (!is_new && old->second->status != Entry::Status::failed) {
-    sources.report({Severity::error, "duplicate-name", sources.place(range), fmt::format("{} is already declared {}", name, where(*old->second, sources, range))});
+    sources.report({Severity::error, "duplicate-name", sources.place(range),
+                    fmt::format("{} is already declared {}", name, where(*old->second, sources, range))});
   }
   return entry;
 }
@@ -40,12 +42,16 @@ void Scope::include(const Scope& other, const Range& import, Sources& sources) {
   for (const auto table : {&Scope::values, &Scope::functions}) {
     for (const auto& [name, entry] : other.*table) {
       const Entry* old = (this->*table).emplace(name, entry).first->second;
-      const auto is = [&](const char* keyword) { return old->declaration->keyword == keyword && entry->declaration->keyword == keyword; };
-      const bool same_module = is("import") && old->value.as<ModuleValue>() != nullptr && entry->value.as<ModuleValue>() != nullptr &&
+      const auto is = [&](const char* keyword) {
+        return old->declaration->keyword == keyword && entry->declaration->keyword == keyword;
+      };
+      const bool same_module = is("import") && old->value.as<ModuleValue>() != nullptr &&
+                               entry->value.as<ModuleValue>() != nullptr &&
                                old->value.as<ModuleValue>()->scope == entry->value.as<ModuleValue>()->scope;
       if (old == entry || is("input") || same_module || old->status == Entry::Status::failed) continue;
       sources.report({Severity::error, "name-clash", sources.place(import),
-                      fmt::format("{} is declared both {} and {}; rename one, or import with `as`", name, where(*entry, sources, import), where(*old, sources, import))});
+                      fmt::format("{} is declared both {} and {}; rename one, or import with `as`", name,
+                                  where(*entry, sources, import), where(*old, sources, import))});
     }
   }
 }

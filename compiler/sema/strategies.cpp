@@ -12,27 +12,37 @@ namespace {
 StagePlan plan_stage(const Call& call, const Task& task) {
   Evaluator& evaluator = call.evaluator;
   const Call own = task_settings(evaluator, *evaluator.task_entries.at(task.name));
-  const auto giver = [&](const char* setting) { return call.has(setting) ? &call : own.has(setting) ? &own : nullptr; };
+  const auto giver = [&](const char* setting) {
+    return call.has(setting) ? &call : own.has(setting) ? &own : nullptr;
+  };
   StagePlan plan{task, {}, {"crf"}};
-  if (const Call* from = giver("learner")) plan.learner = from->get<LearnerPlan>("learner", "a learner, such as crf()");
+  if (const Call* from = giver("learner"))
+    plan.learner = from->get<LearnerPlan>("learner", "a learner, such as crf()");
   if (const Call* from = giver("features")) {
     plan.features = as_templates(evaluator, from->value("features"));
   } else if (plan.learner.name == "hmm") {
     plan.features = column_template({Source::Kind::input, "word"});
   } else {
-    plan.features = *evaluator.force(*evaluator.modules.standard("std/features.hint").scope.values.at("standard")).as<FeatureSet>();
+    plan.features =
+        *evaluator.force(*evaluator.modules.standard("std/features.hint").scope.values.at("standard"))
+             .as<FeatureSet>();
   }
   return plan;
 }
 
-std::vector<std::string> task_names(const std::vector<Task>& tasks) { return mapped(tasks, [](const Task& task) { return task.name; }); }
+std::vector<std::string> task_names(const std::vector<Task>& tasks) {
+  return mapped(tasks, [](const Task& task) { return task.name; });
+}
 
 /// A constraint on none of a system's tasks could change nothing.
-Needs needs_of(const Call& call, const std::string& parameter, const Constraint& constraint, const std::vector<Task>& tasks) {
+Needs needs_of(const Call& call, const std::string& parameter, const Constraint& constraint,
+               const std::vector<Task>& tasks) {
   Needs needs;
   add_needs(needs, std::span(&constraint, 1));
   if (std::ranges::none_of(tasks, [&](const Task& task) { return contains(needs.columns, task.name); })) {
-    call.evaluator.error("idle-constraint", call.expr(parameter)->range, "the constraint {} says nothing about {}", constraint.name, listing(task_names(tasks), "or"));
+    call.evaluator.error("idle-constraint", call.expr(parameter)->range,
+                         "the constraint {} says nothing about {}", constraint.name,
+                         listing(task_names(tasks), "or"));
   }
   return needs;
 }
@@ -44,7 +54,8 @@ Value supervised(const Call& call) {
   SystemValue system;
   for (const Value& item : items_of(given[0])) {
     const auto& task = evaluator.expect<LabelsValue>(item, "a task");
-    if (!task.whole() || find_task(system.tasks, task.task.name) != nullptr) evaluator.mismatch(item, "a task that is not yet in the list");
+    if (!task.whole() || find_task(system.tasks, task.task.name) != nullptr)
+      evaluator.mismatch(item, "a task that is not yet in the list");
     system.tasks.push_back(task.task);
   }
   if (system.tasks.empty()) evaluator.mismatch(given[0], "a task");
@@ -58,7 +69,8 @@ Value supervised(const Call& call) {
     add_needs(needs, stages.emplace_back(plan_stage(call, task)).features);
     for (const std::string& later : std::span(predicted).subspan(stages.size() - 1)) {
       if (!contains(needs.columns, later)) continue;
-      evaluator.error("reads-answer", call.range, "the features of {} read {}, which is not yet predicted then", task.name, later);
+      evaluator.error("reads-answer", call.range,
+                      "the features of {} read {}, which is not yet predicted then", task.name, later);
     }
     require_columns(evaluator, data, needs.columns, "a feature of " + task.name);
     add_needs(all, stages.back().features);
@@ -66,13 +78,17 @@ Value supervised(const Call& call) {
   const std::vector<Constraint> enforce = constraints_argument(call, "enforce");
   for (const Constraint& constraint : enforce) {
     const Needs needs = needs_of(call, "enforce", constraint, system.tasks);
-    if (constraint.strength == Strength::soft) require_columns(evaluator, data, needs.columns, "learning the weight of " + constraint.name);
+    if (constraint.strength == Strength::soft)
+      require_columns(evaluator, data, needs.columns, "learning the weight of " + constraint.name);
   }
   add_needs(all, enforce);
-  std::ranges::copy_if(all.columns, std::back_inserter(system.inputs), [&](const std::string& name) { return !contains(predicted, name); });
+  std::ranges::copy_if(all.columns, std::back_inserter(system.inputs),
+                       [&](const std::string& name) { return !contains(predicted, name); });
   for (const std::string& name : predicted) add_unique(all.columns, name);
 
-  Arguments arguments{{{"data", data.as<DataValue>()->step}, {"stages", stages}, {"tasks", tasks_among(evaluator, all.columns)}}};
+  Arguments arguments{{{"data", data.as<DataValue>()->step},
+                       {"stages", stages},
+                       {"tasks", tasks_among(evaluator, all.columns)}}};
   if (!enforce.empty()) arguments["enforce"] = enforce;
   add_lexicons(evaluator, all, arguments);
   system.step = evaluator.add_step("supervised", arguments, call.range);
@@ -81,7 +97,8 @@ Value supervised(const Call& call) {
 
 Value one_sided(const Call& call) {
   Evaluator& evaluator = call.evaluator;
-  const std::vector<Value> given = evaluator.evaluate_all({call.expr("base"), call.expr("pool"), call.expr("hints")}, call.scope);
+  const std::vector<Value> given =
+      evaluator.evaluate_all({call.expr("base"), call.expr("pool"), call.expr("hints")}, call.scope);
   SystemValue system = evaluator.expect<SystemValue>(given[0], "a system");
   const Value& pool = given[1];
   require_columns(evaluator, pool, system.inputs, "the base system");
@@ -92,9 +109,13 @@ Value one_sided(const Call& call) {
     require_columns(evaluator, pool, others, "the hint " + hint.name);
   }
   // No method is a safe default yet: the filter makes good learners worse.
-  if (!call.has("method")) evaluator.error("missing-argument", call.range, "one_sided needs a method; write `method: filter`");
-  Arguments arguments{{{"base", system.step}, {"pool", pool.as<DataValue>()->step}, {"hints", hints},
-                       {"method", call.choice("method", {"filter"})}, {"rounds", call.has("rounds") ? call.whole("rounds", 1, 1000) : 1.0}}};
+  if (!call.has("method"))
+    evaluator.error("missing-argument", call.range, "one_sided needs a method; write `method: filter`");
+  Arguments arguments{{{"base", system.step},
+                       {"pool", pool.as<DataValue>()->step},
+                       {"hints", hints},
+                       {"method", call.choice("method", {"filter"})},
+                       {"rounds", call.has("rounds") ? call.whole("rounds", 1, 1000) : 1.0}}};
   Needs needs;
   add_needs(needs, hints);
   add_lexicons(evaluator, needs, arguments);

@@ -16,9 +16,12 @@ constexpr size_t most_terms = 16;
 /// Adds a template unless the list has it.
 void add(Evaluator& evaluator, std::vector<Template>& list, Template feature, const Range& range) {
   if (list.size() >= most_templates || feature.terms.size() > most_terms || feature.name.size() > 100'000) {
-    evaluator.error("too-large", range, "a feature set has at most {} templates of {} terms", most_templates, most_terms);
+    evaluator.error("too-large", range, "a feature set has at most {} templates of {} terms", most_templates,
+                    most_terms);
   }
-  const auto same = [&](const Template& old) { return old.name == feature.name && to_text(old) == to_text(feature); };
+  const auto same = [&](const Template& old) {
+    return old.name == feature.name && to_text(old) == to_text(feature);
+  };
   if (std::ranges::none_of(list, same)) list.push_back(std::move(feature));
 }
 
@@ -27,14 +30,17 @@ Template named(std::vector<Term> terms) { return {to_text(terms), std::move(term
 /// Templates that can still be built on.
 std::vector<Template> plain(Evaluator& evaluator, const Value& value) {
   FeatureSet set = as_templates(evaluator, value);
-  const bool bagged = std::ranges::any_of(set.templates, [](const Template& t) { return t.name != to_text(t.terms); });
-  if (bagged || !set.pair_templates.empty()) evaluator.error("wrong-type", value.range, "bag() and pair() go around a whole template, not inside one");
+  const bool bagged =
+      std::ranges::any_of(set.templates, [](const Template& t) { return t.name != to_text(t.terms); });
+  if (bagged || !set.pair_templates.empty())
+    evaluator.error("wrong-type", value.range, "bag() and pair() go around a whole template, not inside one");
   return std::move(set.templates);
 }
 
 /// Each template with each of its terms changed, once for every variant.
 template <class Variant, class Change>
-FeatureSet varied(Evaluator& evaluator, const Value& value, const std::vector<Variant>& variants, Change change) {
+FeatureSet varied(Evaluator& evaluator, const Value& value, const std::vector<Variant>& variants,
+                  Change change) {
   FeatureSet result;
   for (const Template& feature : plain(evaluator, value)) {
     for (const Variant& variant : variants) {
@@ -52,7 +58,8 @@ Value text_function(const Call& call) {
   if (value.as<Absent>() != nullptr) return value;
   std::vector<int> lengths{0};
   if (find_text_function(call.name)->takes_length) {
-    lengths = mapped(items_of(call.value("length")), [&](const Value& n) { return static_cast<int>(evaluator.whole_number(n, 1, 100)); });
+    lengths = mapped(items_of(call.value("length")),
+                     [&](const Value& n) { return static_cast<int>(evaluator.whole_number(n, 1, 100)); });
   }
   return {varied(evaluator, value, lengths, [&](Term& term, int length) {
     if (term.numeric || !term.attribute.source.is_column()) evaluator.mismatch(value, "the text of a column");
@@ -63,7 +70,8 @@ Value text_function(const Call& call) {
 Value number(const Call& call) {
   const Value value = call.value("value");
   return {varied(call.evaluator, value, std::vector{true}, [&](Term& term, bool) {
-    if (term.attribute.source.kind != Source::Kind::input || has_many_values(term.attribute)) call.evaluator.mismatch(value, "an input column");
+    if (term.attribute.source.kind != Source::Kind::input || has_many_values(term.attribute))
+      call.evaluator.mismatch(value, "an input column");
     term.numeric = true;
   })};
 }
@@ -88,7 +96,8 @@ Value bag(const Call& call) {
 
 Value pair(const Call& call) {
   FeatureSet set = as_templates(call.evaluator, call.value("templates"));
-  if (!set.pair_templates.empty()) call.evaluator.error("wrong-type", call.range, "these templates are on label pairs already");
+  if (!set.pair_templates.empty())
+    call.evaluator.error("wrong-type", call.range, "these templates are on label pairs already");
   return {FeatureSet{{}, std::move(set.templates)}};
 }
 
@@ -98,28 +107,34 @@ FeatureSet column_template(Source source) { return {{named({{{std::move(source)}
 
 FeatureSet as_templates(Evaluator& evaluator, const Value& value) {
   if (const auto* set = value.as<FeatureSet>()) return *set;
-  if (const auto* task = value.as<LabelsValue>(); task != nullptr && task->whole()) return column_template(task->source());
+  if (const auto* task = value.as<LabelsValue>(); task != nullptr && task->whole())
+    return column_template(task->source());
   if (const auto* lexicon = value.as<LexiconValue>(); lexicon != nullptr && !lexicon->is_table) {
     return column_template({Source::Kind::phrase, lexicon->name});
   }
   if (value.as<Formula>() != nullptr || value.as<LabelsValue>() != nullptr) {
     return column_template({Source::Kind::truth, "", as_formula(evaluator, value)});
   }
-  if (value.as<ListValue>() == nullptr && value.as<Absent>() == nullptr) evaluator.mismatch(value, "a feature template");
+  if (value.as<ListValue>() == nullptr && value.as<Absent>() == nullptr)
+    evaluator.mismatch(value, "a feature template");
   FeatureSet all;
   for (const Value& item : items_of(value)) {
     FeatureSet set = as_templates(evaluator, item);
     for (Template& feature : set.templates) add(evaluator, all.templates, std::move(feature), item.range);
-    for (Template& feature : set.pair_templates) add(evaluator, all.pair_templates, std::move(feature), item.range);
+    for (Template& feature : set.pair_templates)
+      add(evaluator, all.pair_templates, std::move(feature), item.range);
   }
   return all;
 }
 
 Attribute as_attribute(Evaluator& evaluator, const Value& value) {
   const std::vector<Template> templates = plain(evaluator, value);
-  const Term* term = templates.size() == 1 && templates[0].terms.size() == 1 ? templates[0].terms.data() : nullptr;
-  if (term == nullptr || term->offset != 0 || term->numeric || !term->attribute.source.is_column() || has_many_values(term->attribute)) {
-    evaluator.error("wrong-type", value.range, "expected one value of the token itself, such as word or lower(word)");
+  const Term* term =
+      templates.size() == 1 && templates[0].terms.size() == 1 ? templates[0].terms.data() : nullptr;
+  if (term == nullptr || term->offset != 0 || term->numeric || !term->attribute.source.is_column() ||
+      has_many_values(term->attribute)) {
+    evaluator.error("wrong-type", value.range,
+                    "expected one value of the token itself, such as word or lower(word)");
   }
   return term->attribute;
 }
@@ -128,7 +143,8 @@ FeatureSet at_offsets(Evaluator& evaluator, const Value& templates, const Value&
   return varied(evaluator, templates, items_of(offsets), [&](Term& term, const Value& offset) {
     const double distance = evaluator.expect<double>(offset, "an offset");
     if (distance != std::floor(distance) || std::abs(distance + term.offset) > max_offset) {
-      evaluator.error("bad-number", offset.range, "an offset is a whole number from {} to {}", -max_offset, max_offset);
+      evaluator.error("bad-number", offset.range, "an offset is a whole number from {} to {}", -max_offset,
+                      max_offset);
     }
     term.offset += static_cast<int>(distance);
   });
@@ -148,7 +164,8 @@ FeatureSet conjoined(Evaluator& evaluator, const Value& a, const Value& b) {
 }
 
 std::vector<Builtin> template_builtins() {
-  std::vector<Builtin> all{{"number", {"value"}, number}, {"bag", {"templates"}, bag}, {"pair", {"templates"}, pair}};
+  std::vector<Builtin> all{
+      {"number", {"value"}, number}, {"bag", {"templates"}, bag}, {"pair", {"templates"}, pair}};
   for (const TextFunction& function : text_functions()) {
     all.push_back({std::string(function.name), {"value"}, text_function});
     if (function.takes_length) all.back().parameters.emplace_back("length");

@@ -7,20 +7,23 @@ namespace hint {
 std::string kind_of(const Value& value) {
   return match(
       value.form, [](const Absent&) { return "none"; }, [](const Skip&) { return "a skipped column"; },
-      [](bool) { return "true or false"; }, [](double) { return "a number"; }, [](const std::string&) { return "a string"; },
-      [](const RegexValue&) { return "a /pattern/"; }, [](const ListValue&) { return "a list"; },
-      [](const AlphabetValue&) { return "an alphabet"; },
+      [](bool) { return "true or false"; }, [](double) { return "a number"; },
+      [](const std::string&) { return "a string"; }, [](const RegexValue&) { return "a /pattern/"; },
+      [](const ListValue&) { return "a list"; }, [](const AlphabetValue&) { return "an alphabet"; },
       [](const LabelsValue& v) {
         if (v.task.kind == TaskKind::tags) return v.whole() ? "a tags task" : "a tag";
         return v.whole() ? "a spans task" : "a type of span";
       },
       [](const DomainValue&) { return "the labels of a task"; },
-      [](const LexiconValue& v) { return v.is_table ? "a table" : "a lexicon"; }, [](const Allowed&) { return "a table's entry"; },
-      [](const FeatureSet&) { return "a feature template"; }, [](const Formula&) { return "a token formula"; },
+      [](const LexiconValue& v) { return v.is_table ? "a table" : "a lexicon"; },
+      [](const Allowed&) { return "a table's entry"; },
+      [](const FeatureSet&) { return "a feature template"; },
+      [](const Formula&) { return "a token formula"; },
       [](const Statement&) { return "a formula about the whole sequence"; },
-      [](const MeasureValue&) { return "a count that is compared with nothing"; }, [](const RulesValue&) { return "a constraint"; },
-      [](const LearnerPlan&) { return "a learner"; }, [](const DataValue&) { return "a corpus"; },
-      [](const SystemValue&) { return "a system"; }, [](const ModuleValue&) { return "an imported file"; });
+      [](const MeasureValue&) { return "a count that is compared with nothing"; },
+      [](const RulesValue&) { return "a constraint"; }, [](const LearnerPlan&) { return "a learner"; },
+      [](const DataValue&) { return "a corpus"; }, [](const SystemValue&) { return "a system"; },
+      [](const ModuleValue&) { return "an imported file"; });
 }
 
 std::vector<Value> items_of(const Value& value) {

@@ -36,7 +36,9 @@ struct LabelsValue {
   HasLabel chosen;
 
   bool whole() const { return chosen.labels.empty() && chosen.variables.empty(); }
-  Source source() const { return {task.kind == TaskKind::tags ? Source::Kind::tags : Source::Kind::spans, task.name}; }
+  Source source() const {
+    return {task.kind == TaskKind::tags ? Source::Kind::tags : Source::Kind::spans, task.name};
+  }
 };
 /// `labels(task)`
 struct DomainValue {
@@ -76,15 +78,17 @@ struct ModuleValue {
 };
 
 struct Value {
-  std::variant<Absent, Skip, bool, double, std::string, RegexValue, ListValue, AlphabetValue, LabelsValue, DomainValue,
-               LexiconValue, Allowed, FeatureSet, Formula, Statement, MeasureValue, RulesValue, LearnerPlan, DataValue,
-               SystemValue, ModuleValue>
+  std::variant<Absent, Skip, bool, double, std::string, RegexValue, ListValue, AlphabetValue, LabelsValue,
+               DomainValue, LexiconValue, Allowed, FeatureSet, Formula, Statement, MeasureValue, RulesValue,
+               LearnerPlan, DataValue, SystemValue, ModuleValue>
       form;
   /// Where it was last written, for errors.
   Range range;
 
   template <class T>
-  const T* as() const { return std::get_if<T>(&form); }
+  const T* as() const {
+    return std::get_if<T>(&form);
+  }
 };
 
 /// "a number", "a corpus", ...

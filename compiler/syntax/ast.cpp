@@ -20,13 +20,16 @@ std::string items_text(const std::vector<Item>& items) {
 std::string to_text(const Expr& expr) {
   const auto tree = [&](const std::string& head) { return "(" + head + items_text(parts_of(*expr)) + ")"; };
   return match(
-      expr->form, [](const Number& e) { return fmt::format("{}", e.value); }, [](const String& e) { return quote(e.value); },
-      [](const Regex& e) { return "/" + e.pattern + "/"; }, [](const Reference& e) { return e.name; },
+      expr->form, [](const Number& e) { return fmt::format("{}", e.value); },
+      [](const String& e) { return quote(e.value); }, [](const Regex& e) { return "/" + e.pattern + "/"; },
+      [](const Reference& e) { return e.name; },
       [](const Member& e) {
-        return "(. " + to_text(e.object) + " " + join(mapped(e.names, [](const Name& n) { return as_name(n.text); }), " ") + ")";
+        return "(. " + to_text(e.object) + " " +
+               join(mapped(e.names, [](const Name& n) { return as_name(n.text); }), " ") + ")";
       },
       [&](const Call&) { return tree("call"); }, [&](const Block&) { return tree("block"); },
-      [&](const Forall& e) { return tree("forall " + e.variable.text); }, [&](const Operation& e) { return tree(e.op); });
+      [&](const Forall& e) { return tree("forall " + e.variable.text); },
+      [&](const Operation& e) { return tree(e.op); });
 }
 
 std::string to_text(const Declaration& declaration, const std::string& indent) {
@@ -47,14 +50,22 @@ std::string to_text(const Declaration& declaration, const std::string& indent) {
 std::vector<Item> parts_of(const Node& node) {
   using Items = std::vector<Item>;
   return match(
-      node.form, [](const Member& e) { return Items{{{}, e.object}}; },
+      node.form,
+      [](const Member& e) {
+        return Items{{{}, e.object}};
+      },
       [](const Call& e) {
         Items parts{{{}, e.callee}};
         append(parts, e.arguments);
         return parts;
       },
-      [](const Block& e) { return e.items; }, [](const Forall& e) { return Items{{{}, e.domain}, {{}, e.body}}; },
-      [](const Operation& e) { return mapped(e.operands, [](const Expr& operand) { return Item{{}, operand}; }); },
+      [](const Block& e) { return e.items; },
+      [](const Forall& e) {
+        return Items{{{}, e.domain}, {{}, e.body}};
+      },
+      [](const Operation& e) {
+        return mapped(e.operands, [](const Expr& operand) { return Item{{}, operand}; });
+      },
       [](const auto&) { return Items(); });
 }
 

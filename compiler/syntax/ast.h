@@ -54,7 +54,8 @@ struct Forall {
   Expr domain, body;
 };
 /// An operator as it is spelled, or one of: list, index, negate, each-has, each-is, sequence; in patterns:
-/// any, token, then, |, repeat (the pattern, the least, and the most if there is one); in examples: tags, spans.
+/// any, token, then, |, repeat (the pattern, the least, and the most if there is one); in examples: tags,
+/// spans.
 struct Operation {
   std::string op;
   std::vector<Expr> operands;

@@ -16,7 +16,8 @@ bool ends_with_operator(const std::vector<Lexeme>& kept, bool among_labels, cons
   if (last.type == G::COMMA || last.type == G::LBRACE) return true;
   if (among_labels || (kept.size() > 1 && kept[kept.size() - 2].type == G::DOT)) return false;
   if (last.type >= G::IN && last.type <= G::FORALL) return true;
-  return last.type == G::DOT || std::string_view("=:&+-*<>!.").find(sources.text(last.range)[0]) != std::string_view::npos;
+  return last.type == G::DOT ||
+         std::string_view("=:&+-*<>!.").find(sources.text(last.range)[0]) != std::string_view::npos;
 }
 
 }  // namespace
@@ -24,7 +25,9 @@ bool ends_with_operator(const std::vector<Lexeme>& kept, bool among_labels, cons
 bool opens_declaration(size_t type) { return type >= G::IMPORT && type <= G::REJECT; }
 
 bool is_opening_bracket(size_t type) {
-  return contains(std::initializer_list<size_t>{G::LPAREN, G::LBRACKET, G::LBRACE, G::FRESH_PAREN, G::FRESH_BRACKET}, type);
+  return contains(
+      std::initializer_list<size_t>{G::LPAREN, G::LBRACKET, G::LBRACE, G::FRESH_PAREN, G::FRESH_BRACKET},
+      type);
 }
 
 bool is_closing_bracket(size_t type) { return type == G::RPAREN || type == G::RBRACKET || type == G::RBRACE; }
@@ -40,7 +43,8 @@ std::vector<Lexeme> lex(const Sources& sources, uint32_t file) {
   hint_grammar::HintLexer lexer(&input);
   std::vector<Lexeme> lexemes;
   for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
-    lexemes.push_back({token->getType(), {file, offsets[token->getStartIndex()], offsets[token->getStopIndex() + 1]}});
+    lexemes.push_back(
+        {token->getType(), {file, offsets[token->getStartIndex()], offsets[token->getStopIndex() + 1]}});
   }
   return lexemes;
 }
@@ -63,7 +67,8 @@ std::vector<Lexeme> lay_out(std::span<const Lexeme> lexemes, const Sources& sour
       if (lexeme.type == G::LBRACKET) lexeme.type = G::FRESH_BRACKET;
     }
     if (lexeme.type == G::LBRACE) {
-      const bool labels = kept.size() > 1 && (kept.back().type == G::DOT || kept[kept.size() - 2].type == G::ALPHABET);
+      const bool labels =
+          kept.size() > 1 && (kept.back().type == G::DOT || kept[kept.size() - 2].type == G::ALPHABET);
       open.push_back(labels ? Inside::labels : Inside::items);
     } else if (is_opening_bracket(lexeme.type)) {
       open.push_back(Inside::brackets);

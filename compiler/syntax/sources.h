@@ -23,7 +23,9 @@ class Sources {
 
   std::string name(uint32_t file) const;
   std::string_view text(uint32_t file) const;
-  std::string_view text(const Range& range) const { return text(range.file).substr(range.begin, range.end - range.begin); }
+  std::string_view text(const Range& range) const {
+    return text(range.file).substr(range.begin, range.end - range.begin);
+  }
   /// The text on one line, for messages and names.
   std::string brief(const Range& range) const;
   Place place(const Range& range) const;

@@ -10,7 +10,9 @@ namespace hint {
 
 /// `lexemes` start with the declaration, and parsing failed at `at`, which may be their end. `expected` says
 /// whether a type of token could have stood there.
-Diagnostic describe_syntax_error(std::span<const Lexeme> lexemes, size_t at, const std::function<bool(size_t)>& expected,
-                                 const Sources& sources);
+Diagnostic describe_syntax_error(std::span<const Lexeme> lexemes, size_t at,
+                                 const std::function<bool(size_t)>& expected, const Sources& sources);
+
+bool is_misspelt_keyword(std::string_view word);
 
 }  // namespace hint

@@ -18,17 +18,21 @@ using ast::Item;
 
 class TreeReader {
  public:
-  TreeReader(std::span<const Lexeme> lexemes, const Sources& sources) : lexemes_(lexemes), sources_(sources) {}
+  TreeReader(std::span<const Lexeme> lexemes, const Sources& sources)
+      : lexemes_(lexemes), sources_(sources) {}
 
   /// Every kind of declaration is made of the same few parts.
   Declaration declaration(ParserRuleContext* tree) {
     if (tree->children.size() == 1) return declaration(tree->getRuleContext<ParserRuleContext>(0));
-    Declaration result{.keyword = text(tree->getStart()), .name = {"", range(tree->getStart())}, .range = range(tree)};
+    Declaration result{
+        .keyword = text(tree->getStart()), .name = {"", range(tree->getStart())}, .range = range(tree)};
     for (antlr4::tree::ParseTree* child : tree->children) {
       if (auto* terminal = dynamic_cast<antlr4::tree::TerminalNode*>(child)) {
         const size_t type = terminal->getSymbol()->getType();
-        if (type == G::TAGS || type == G::SPANS || type == G::SOFT) result.modifier = text(terminal->getSymbol());
-        if (type == G::STRING) result.value = node(string(terminal->getSymbol()), range(terminal->getSymbol()));
+        if (type == G::TAGS || type == G::SPANS || type == G::SOFT)
+          result.modifier = text(terminal->getSymbol());
+        if (type == G::STRING)
+          result.value = node(string(terminal->getSymbol()), range(terminal->getSymbol()));
       } else {
         add_part(result, static_cast<ParserRuleContext*>(child));
       }
@@ -39,15 +43,31 @@ class TreeReader {
  private:
   void add_part(Declaration& into, ParserRuleContext* part) {
     switch (part->getRuleIndex()) {
-      case G::RuleName: into.name = name(part); break;
-      case G::RuleLabel: into.items.push_back({name(part)}); break;
-      case G::RuleUse: into.items.push_back({{}, use(static_cast<G::UseContext*>(part))}); break;
-      case G::RuleBlock: into.items = items(static_cast<G::BlockContext*>(part)->item()); break;
-      case G::RuleParameters: into.parameters = items(static_cast<G::ParametersContext*>(part)->parameter()); break;
+      case G::RuleName:
+        into.name = name(part);
+        break;
+      case G::RuleLabel:
+        into.items.push_back({name(part)});
+        break;
+      case G::RuleUse:
+        into.items.push_back({{}, use(static_cast<G::UseContext*>(part))});
+        break;
+      case G::RuleBlock:
+        into.items = items(static_cast<G::BlockContext*>(part)->item());
+        break;
+      case G::RuleParameters:
+        into.parameters = items(static_cast<G::ParametersContext*>(part)->parameter());
+        break;
       case G::RuleRuleLine:
-      case G::RuleTrialLine: into.body.push_back(declaration(part)); break;
-      case G::RulePath: into.value = path(static_cast<G::PathContext*>(part)); break;
-      case G::RuleColumn: into.items.push_back(column(static_cast<G::ColumnContext*>(part))); break;
+      case G::RuleTrialLine:
+        into.body.push_back(declaration(part));
+        break;
+      case G::RulePath:
+        into.value = path(static_cast<G::PathContext*>(part));
+        break;
+      case G::RuleColumn:
+        into.items.push_back(column(static_cast<G::ColumnContext*>(part)));
+        break;
       case G::RuleExpr:
         if (into.keyword == "evaluate") {
           into.items.push_back({{}, expr(static_cast<G::ExprContext*>(part))});
@@ -55,7 +75,8 @@ class TreeReader {
           into.weight = std::exchange(into.value, expr(static_cast<G::ExprContext*>(part)));
         }
         break;
-      default: break;
+      default:
+        break;
     }
   }
 
@@ -76,7 +97,8 @@ class TreeReader {
     llvm::Expected<llvm::json::Value> value = llvm::json::parse(sources_.text(range(token)));
     if (value) return {nfc(value->getAsString().getValueOr(""))};
     llvm::consumeError(value.takeError());
-    fail("bad-string", sources_.place(range(token)), R"(this string has a bad escape; write \\ for a backslash, \" for a quote and \t for a tab)");
+    fail("bad-string", sources_.place(range(token)),
+         R"(this string has a bad escape; write \\ for a backslash, \" for a quote and \t for a tab)");
   }
 
   ast::Number number(antlr4::Token* token) const {
@@ -109,20 +131,25 @@ class TreeReader {
   Expr path(G::PathContext* tree) {
     Expr result;
     for (G::NameContext* part : tree->name()) {
-      result = result ? node(ast::Member{result, {name(part)}}, range(tree)) : node(ast::Reference{name(part).text}, range(part));
+      result = result ? node(ast::Member{result, {name(part)}}, range(tree))
+                      : node(ast::Reference{name(part).text}, range(part));
     }
     return result;
   }
 
   std::vector<Expr> operands(ParserRuleContext* tree) {
-    return mapped(tree->getRuleContexts<G::ExprContext>(), [&](G::ExprContext* operand) { return expr(operand); });
+    return mapped(tree->getRuleContexts<G::ExprContext>(),
+                  [&](G::ExprContext* operand) { return expr(operand); });
   }
 
-  Expr use(G::UseContext* tree) { return tree->op != nullptr ? operation(text(tree->op), operands(tree), tree) : expr(tree->expr(0)); }
+  Expr use(G::UseContext* tree) {
+    return tree->op != nullptr ? operation(text(tree->op), operands(tree), tree) : expr(tree->expr(0));
+  }
 
   Expr expr(G::ExprContext* tree) {
     if (++depth_ > max_nesting) {
-      fail("too-deep", sources_.place(range(tree)), "this nests or chains more than {} operators; name its parts with `let`", max_nesting);
+      fail("too-deep", sources_.place(range(tree)),
+           "this nests or chains more than {} operators; name its parts with `let`", max_nesting);
     }
     Expr result = compound(tree);
     --depth_;
@@ -132,13 +159,19 @@ class TreeReader {
   Expr compound(G::ExprContext* tree) {
     if (auto* e = dynamic_cast<G::SimpleContext*>(tree)) return primary(e->primary());
     if (auto* e = dynamic_cast<G::InfixContext*>(tree)) return operation(text(e->op), operands(e), e);
-    if (auto* e = dynamic_cast<G::PrefixContext*>(tree)) return operation(text(e->op) == "-" ? "negate" : text(e->op), operands(e), e);
-    if (auto* e = dynamic_cast<G::CallContext*>(tree)) return node(ast::Call{expr(e->expr()), items(e->item())}, range(e));
+    if (auto* e = dynamic_cast<G::PrefixContext*>(tree))
+      return operation(text(e->op) == "-" ? "negate" : text(e->op), operands(e), e);
+    if (auto* e = dynamic_cast<G::CallContext*>(tree))
+      return node(ast::Call{expr(e->expr()), items(e->item())}, range(e));
     if (auto* e = dynamic_cast<G::MemberContext*>(tree)) {
-      return node(ast::Member{expr(e->expr()), mapped(e->label(), [&](G::LabelContext* label) { return name(label); })}, range(e));
+      return node(ast::Member{expr(e->expr()),
+                              mapped(e->label(), [&](G::LabelContext* label) { return name(label); })},
+                  range(e));
     }
-    if (auto* e = dynamic_cast<G::EachHasContext*>(tree)) return operation("each-has", {expr(e->spanSet()->expr()), expr(e->expr())}, e);
-    if (auto* e = dynamic_cast<G::ForallContext*>(tree)) return node(ast::Forall{name(e->name()), expr(e->expr(0)), expr(e->expr(1))}, range(e));
+    if (auto* e = dynamic_cast<G::EachHasContext*>(tree))
+      return operation("each-has", {expr(e->spanSet()->expr()), expr(e->expr())}, e);
+    if (auto* e = dynamic_cast<G::ForallContext*>(tree))
+      return node(ast::Forall{name(e->name()), expr(e->expr(0)), expr(e->expr(1))}, range(e));
     return operation("index", operands(tree), tree);
   }
 
@@ -147,13 +180,20 @@ class TreeReader {
     if (tree->word() != nullptr) return node(ast::Reference{text(first)}, range(tree));
     if (tree->group != nullptr) return node(expr(tree->group)->form, range(tree));
     switch (first->getType()) {
-      case G::NUMBER: return node(number(first), range(tree));
-      case G::STRING: return node(string(first), range(tree));
-      case G::REGEX: return node(ast::Regex{text(first).substr(1, text(first).size() - 2)}, range(tree));
-      case G::SEQUENCE: return operation("sequence", {pattern(tree->pattern())}, tree);
-      case G::EACH: return operation("each-is", {expr(tree->spanSet()->expr()), pattern(tree->pattern())}, tree);
-      case G::LBRACE: return node(ast::Block{items(tree->block()->item())}, range(tree));
-      default: return operation("list", mapped(tree->use(), [&](G::UseContext* entry) { return use(entry); }), tree);
+      case G::NUMBER:
+        return node(number(first), range(tree));
+      case G::STRING:
+        return node(string(first), range(tree));
+      case G::REGEX:
+        return node(ast::Regex{text(first).substr(1, text(first).size() - 2)}, range(tree));
+      case G::SEQUENCE:
+        return operation("sequence", {pattern(tree->pattern())}, tree);
+      case G::EACH:
+        return operation("each-is", {expr(tree->spanSet()->expr()), pattern(tree->pattern())}, tree);
+      case G::LBRACE:
+        return node(ast::Block{items(tree->block()->item())}, range(tree));
+      default:
+        return operation("list", mapped(tree->use(), [&](G::UseContext* entry) { return use(entry); }), tree);
     }
   }
 
@@ -168,9 +208,11 @@ class TreeReader {
   }
 
   Expr piece(G::PieceContext* tree) {
-    Expr result = tree->pattern() != nullptr ? pattern(tree->pattern())
-                                             : operation(tree->expr() != nullptr ? "token" : "any", operands(tree), tree);
-    if (tree->repeat().size() > 8) fail("too-deep", sources_.place(range(tree)), "this repeats a repetition too many times");
+    Expr result = tree->pattern() != nullptr
+                      ? pattern(tree->pattern())
+                      : operation(tree->expr() != nullptr ? "token" : "any", operands(tree), tree);
+    if (tree->repeat().size() > 8)
+      fail("too-deep", sources_.place(range(tree)), "this repeats a repetition too many times");
     for (G::RepeatContext* repeat : tree->repeat()) {
       const std::string mark = text(repeat->getStart());
       const auto constant = [&](double value) { return node(ast::Number{value}, range(repeat)); };
@@ -190,7 +232,8 @@ class TreeReader {
 
 }  // namespace
 
-ast::Declaration read_declaration(G::DeclarationContext* tree, std::span<const Lexeme> lexemes, const Sources& sources) {
+ast::Declaration read_declaration(G::DeclarationContext* tree, std::span<const Lexeme> lexemes,
+                                  const Sources& sources) {
   return TreeReader(lexemes, sources).declaration(tree);
 }
 

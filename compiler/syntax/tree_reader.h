@@ -14,7 +14,7 @@ namespace hint {
 constexpr size_t max_nesting = 400;
 
 /// `lexemes` are the tokens that the parser was given.
-ast::Declaration read_declaration(hint_grammar::HintParser::DeclarationContext* tree, std::span<const Lexeme> lexemes,
-                                  const Sources& sources);
+ast::Declaration read_declaration(hint_grammar::HintParser::DeclarationContext* tree,
+                                  std::span<const Lexeme> lexemes, const Sources& sources);
 
 }  // namespace hint

@@ -16,7 +16,8 @@ size_t whole_pages(size_t bytes) { return (bytes + huge_page - 1) / huge_page * 
 
 void* allocate_aligned(size_t bytes) {
   if (bytes < huge_page) return ::operator new(bytes, cache_line);
-  void* memory = mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* memory =
+      mmap(nullptr, whole_pages(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
   madvise(memory, whole_pages(bytes), MADV_HUGEPAGE);

@@ -36,7 +36,8 @@ void write_atomically(const std::string& path, std::string_view bytes) {
   // A rename would replace a device or a pipe with a plain file.
   if (fs::exists(path) && !fs::is_regular_file(path)) cannot_write(path, "it is not a regular file");
   if (const std::string folder = folder_of(path); !folder.empty()) {
-    if (const auto error = fs::create_directories(folder, true, fs::all_all)) cannot_write(path, error.message());
+    if (const auto error = fs::create_directories(folder, true, fs::all_all))
+      cannot_write(path, error.message());
   }
   // The temporary name is a pattern in which % stands for a random digit, so the user's part goes in front.
   int descriptor = -1;

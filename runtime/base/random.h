@@ -22,7 +22,9 @@ class Random {
   explicit Random(uint64_t seed) : state_(scramble(seed)) {}
 
   uint64_t bits() { return scramble(state_ += 0x9e3779b97f4a7c15U); }
-  size_t below(size_t bound) { return static_cast<size_t>((static_cast<__uint128_t>(bits()) * bound) >> 64U); }
+  size_t below(size_t bound) {
+    return static_cast<size_t>((static_cast<__uint128_t>(bits()) * bound) >> 64U);
+  }
   double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
 
   template <class Range>

@@ -55,13 +55,14 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
   if (word.size() > 100) return "";
   const std::string folded = lower(word);
   const std::string* nearest = nullptr;
-  // Twice the edit distance, so that letters in the wrong order can count for less than one edit.
-  size_t least = 2 * std::max<size_t>(1, word.size() / 3) + 1;
+  // Two letters in the wrong order count for less than an edit; a change of length or case breaks ties.
+  size_t least = 8 * std::max<size_t>(1, word.size() / 3) + 4;
   for (const std::string& candidate : candidates) {
     const std::string other = lower(candidate);
     const size_t edits = llvm::StringRef(folded).edit_distance(other, true, 40);
     const bool swapped = edits == 2 && std::ranges::is_permutation(folded, other);
-    const size_t distance = swapped ? 1 : 2 * edits;
+    const size_t distance = (swapped ? 4 : 8 * edits) + (other.size() != folded.size() ? 2 : 0) +
+                            ((other == candidate) != (folded == word) ? 1 : 0);
     if (distance >= least || candidate == word || (edits >= word.size() && !swapped)) continue;
     least = distance;
     nearest = &candidate;

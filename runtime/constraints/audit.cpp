@@ -18,7 +18,8 @@ std::vector<size_t> Auditor::compatible(const Corpus& corpus) {
   return kept;
 }
 
-void Auditor::blame(size_t instance, const Sequence& sequence, const Truths& span_begins, Offence& offence) const {
+void Auditor::blame(size_t instance, const Sequence& sequence, const Truths& span_begins,
+                    Offence& offence) const {
   const Clause& clause = *binding_.instances()[instance].clause;
   if (clause.blame == Blame::sequence) return;
   const Automaton& automaton = clause.automaton;

@@ -17,7 +17,8 @@ bool Binding::read(Evidence& evidence) {
   for (const Constraint& constraint : constraints_) {
     for (const Clause& clause : *constraint.clauses) {
       for (const auto& [variable, task] : clause.quantifiers) {
-        if (!task.alphabet.empty() || !labels.contains(task.name)) labels[task.name] = labels_of(task, evidence.batch());
+        if (!task.alphabet.empty() || !labels.contains(task.name))
+          labels[task.name] = labels_of(task, evidence.batch());
       }
     }
   }
@@ -28,16 +29,20 @@ bool Binding::read(Evidence& evidence) {
     bound_labels_ = std::move(labels);
   }
   given_truths_ = mapped(givens_, [&](const Formula& given) { return evidence.truth(given); });
-  for (TableTest& table : tables_) table.list_of_token = evidence.look_up(std::get<Allowed>(table.atom->test));
+  for (TableTest& table : tables_)
+    table.list_of_token = evidence.look_up(std::get<Allowed>(table.atom->test));
   find_contexts(evidence);
   return afresh;
 }
 
-void Binding::instantiate(const std::map<std::string, std::vector<std::string>>& labels, const Lexicons& lexicons) {
+void Binding::instantiate(const std::map<std::string, std::vector<std::string>>& labels,
+                          const Lexicons& lexicons) {
   for (size_t c = 0; c < constraints_.size(); ++c) {
     for (const Clause& clause : *constraints_[c].clauses) {
-      for (LabelBindings& bindings : all_bindings(clause.quantifiers, [&](const Task& task) { return labels.at(task.name); })) {
-        auto predicates = mapped(clause.predicates, [&](const Formula& f) { return bind_labels(f, bindings); });
+      for (LabelBindings& bindings :
+           all_bindings(clause.quantifiers, [&](const Task& task) { return labels.at(task.name); })) {
+        auto predicates =
+            mapped(clause.predicates, [&](const Formula& f) { return bind_labels(f, bindings); });
         for (const Formula& predicate : predicates) add_leaves(predicate, lexicons);
         instances_.push_back({c, &clause, std::move(bindings), std::move(predicates)});
       }
@@ -49,7 +54,8 @@ void Binding::add_leaves(const Formula& formula, const Lexicons& lexicons) {
   if (leaves_.count(formula.get()) != 0) return;
   bool decided = false;
   for_each_atom(formula, [&](const Atom& atom) {
-    decided = decided || (atom.attribute.source.is_task() && contains(choices_.tasks, atom.attribute.source.name));
+    decided =
+        decided || (atom.attribute.source.is_task() && contains(choices_.tasks, atom.attribute.source.name));
   });
   if (!decided) {
     const size_t index = given_texts_.intern(to_text(formula));
@@ -62,7 +68,8 @@ void Binding::add_leaves(const Formula& formula, const Lexicons& lexicons) {
     add_leaves(both->right, lexicons);
   } else {
     const Atom& atom = std::get<Atom>(formula->form);
-    const size_t task = std::ranges::find(choices_.tasks, atom.attribute.source.name) - choices_.tasks.begin();
+    const size_t task =
+        std::ranges::find(choices_.tasks, atom.attribute.source.name) - choices_.tasks.begin();
     if (std::holds_alternative<Allowed>(atom.test)) {
       leaves_[formula.get()] = {Leaf::Kind::table, tables_.size()};
       tables_.push_back({&atom, task});
@@ -70,23 +77,27 @@ void Binding::add_leaves(const Formula& formula, const Lexicons& lexicons) {
     }
     leaves_[formula.get()] = {Leaf::Kind::choice, choice_truths_.size()};
     const AtomCheck check = atom_check(atom, lexicons);
-    choice_truths_.push_back(mapped(choices_.values, [&](const auto& values) { return static_cast<uint8_t>(check(values[task])); }));
+    choice_truths_.push_back(mapped(
+        choices_.values, [&](const auto& values) { return static_cast<uint8_t>(check(values[task])); }));
   }
 }
 
 Truths Binding::by_choice(const Formula& formula, size_t token, const Evidence& evidence) const {
   const auto found = leaves_.find(formula.get());
   if (found == leaves_.end()) {
-    if (const auto* negation = std::get_if<Not>(&formula->form)) return negated(by_choice(negation->operand, token, evidence));
+    if (const auto* negation = std::get_if<Not>(&formula->form))
+      return negated(by_choice(negation->operand, token, evidence));
     const auto& both = std::get<Connect>(formula->form);
-    return connected(both.connective, by_choice(both.left, token, evidence), by_choice(both.right, token, evidence));
+    return connected(both.connective, by_choice(both.left, token, evidence),
+                     by_choice(both.right, token, evidence));
   }
   const Leaf& leaf = found->second;
   if (leaf.kind == Leaf::Kind::given) return Truths(choices_.values.size(), given_truths_[leaf.index][token]);
   if (leaf.kind == Leaf::Kind::choice) return choice_truths_[leaf.index];
   const TableTest& table = tables_[leaf.index];
   return mapped(choices_.values, [&](const auto& values) {
-    return static_cast<uint8_t>(table_allows(evidence.label_list(table.list_of_token[token]), table.atom->attribute.source.kind, values[table.task]));
+    return static_cast<uint8_t>(table_allows(evidence.label_list(table.list_of_token[token]),
+                                             table.atom->attribute.source.kind, values[table.task]));
   });
 }
 
@@ -115,7 +126,8 @@ void Binding::find_contexts(const Evidence& evidence) {
   };
   const auto pack = [&](const auto& values, unsigned bits) {
     if (used + bits > 64) renumber();
-    std::ranges::transform(keys, values, keys.begin(), [bits](uint64_t key, uint64_t value) { return key << bits | value; });
+    std::ranges::transform(keys, values, keys.begin(),
+                           [bits](uint64_t key, uint64_t value) { return key << bits | value; });
     used += bits;
   };
   for (const Truths& truths : given_truths_) pack(truths, 1);
@@ -142,7 +154,8 @@ size_t Binding::violations(size_t instance, const Sequence& sequence, std::span<
 
 std::vector<size_t> Binding::violations(const Sequence& sequence, std::span<const Label> path) const {
   std::vector<size_t> counts(constraints_.size());
-  for (size_t i = 0; i < instances_.size(); ++i) counts[instances_[i].constraint] += violations(i, sequence, path);
+  for (size_t i = 0; i < instances_.size(); ++i)
+    counts[instances_[i].constraint] += violations(i, sequence, path);
   return counts;
 }
 

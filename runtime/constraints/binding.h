@@ -22,7 +22,8 @@ struct Choices {
   std::vector<std::string> tasks;
   /// For each choice, the value that it puts in each task's column.
   std::vector<std::vector<std::string>> values{{}};
-  /// What `forall` ranges over, for tasks without an alphabet. A task missing here has the labels of the batch.
+  /// What `forall` ranges over, for tasks without an alphabet. A task missing here has the labels of the
+  /// batch.
   std::map<std::string, std::vector<std::string>> labels;
 
   bool operator==(const Choices&) const = default;

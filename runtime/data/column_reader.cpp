@@ -31,7 +31,9 @@ bool is_setting(std::string_view row) {
 
 }  // namespace
 
-void fail_no_sentences(const std::string& file) { fail("no-sentences", {file}, "there are no sentences in this file"); }
+void fail_no_sentences(const std::string& file) {
+  fail("no-sentences", {file}, "there are no sentences in this file");
+}
 
 ColumnReader::ColumnReader(LineReader lines, ColumnLayout layout)
     : lines_(std::move(lines)), layout_(std::move(layout)) {
@@ -106,12 +108,12 @@ bool ColumnReader::is_comment(std::string_view row) {
 
 void ColumnReader::wrong_width(std::string_view row, size_t line) const {
   const std::string named = " (" + join(layout_.names, ", ") + ")";
-  const std::string expected =
-      layout_.fit == ColumnLayout::Fit::exact ? counted(layout_.names.size(), "column") + named
-      : width_ == 0 ? "at least " + counted(layout_.names.size(), "column") + named
-                    : counted(width_, "column") + ", as in the rows before";
-  fail("wrong-columns", {name(), line}, "expected {}, but found {} in {}{}", expected, fields_.size(), excerpt(row),
-       tabs_ && fields_.size() == 1 ? "; only tabs separate this file's columns" : "");
+  const std::string expected = layout_.fit == ColumnLayout::Fit::exact
+                                   ? counted(layout_.names.size(), "column") + named
+                               : width_ == 0 ? "at least " + counted(layout_.names.size(), "column") + named
+                                             : counted(width_, "column") + ", as in the rows before";
+  fail("wrong-columns", {name(), line}, "expected {}, but found {} in {}{}", expected, fields_.size(),
+       excerpt(row), tabs_ && fields_.size() == 1 ? "; only tabs separate this file's columns" : "");
 }
 
 void ColumnReader::add_token(Corpus& batch) {
@@ -125,7 +127,8 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
   Corpus batch;
   vocabularies_.clear();
   for (const std::string& column : layout_.names) {
-    if (column != "_") batch.columns.push_back({column, vocabularies_.emplace_back(std::make_shared<Vocabulary>())});
+    if (column != "_")
+      batch.columns.push_back({column, vocabularies_.emplace_back(std::make_shared<Vocabulary>())});
   }
   if (echo != nullptr) *echo = {.separator = tabs_ ? '\t' : ' '};
   const uint64_t file = llvm::xxHash64(name());

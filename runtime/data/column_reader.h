@@ -29,7 +29,7 @@ struct ColumnLayout {
 /// A batch's lines as they were read, for writing them back with more columns.
 struct Echo {
   struct Row {
-    size_t end = 0;  // in `text`
+    size_t end = 0;        // in `text`
     bool is_token = true;  // else a document marker
   };
   std::string text;

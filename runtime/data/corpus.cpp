@@ -22,7 +22,8 @@ void translate(const Column& from, Vocabulary& vocabulary, std::vector<uint32_t>
 
 void append_sequence(Corpus& corpus, Sequence sequence) {
   const size_t begin = corpus.tokens();
-  if (begin + sequence.size() > UINT32_MAX) fail("too-large", {}, "a corpus in memory holds at most 4 billion tokens");
+  if (begin + sequence.size() > UINT32_MAX)
+    fail("too-large", {}, "a corpus in memory holds at most 4 billion tokens");
   sequence.end = static_cast<uint32_t>(begin + sequence.size());
   sequence.begin = static_cast<uint32_t>(begin);
   corpus.sequences.push_back(sequence);

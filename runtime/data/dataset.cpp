@@ -15,7 +15,8 @@ Dataset batches(std::shared_ptr<const std::vector<Corpus>> all) {
 
 }  // namespace
 
-Dataset column_files(FileFormat files, std::vector<std::string> columns, std::vector<Task> tasks, PartialMarks marks) {
+Dataset column_files(FileFormat files, std::vector<std::string> columns, std::vector<Task> tasks,
+                     PartialMarks marks) {
   return [files = std::move(files), columns = std::move(columns), tasks = std::move(tasks),
           marks = std::move(marks)](const BatchSink& sink) {
     for (const std::string& path : files.paths) {
@@ -63,7 +64,8 @@ Dataset remembered(Dataset data) {
     if (const std::lock_guard lock(memory->mutex); !memory->data) {
       auto all = std::make_shared<std::vector<Corpus>>();
       size_t tokens = 0;
-      const bool whole = data([&](const Corpus& batch) { return (tokens += all->emplace_back(batch).tokens()) < most_tokens; });
+      const bool whole = data(
+          [&](const Corpus& batch) { return (tokens += all->emplace_back(batch).tokens()) < most_tokens; });
       memory->data = whole ? batches(all) : data;
     }
     return memory->data(sink);

@@ -21,7 +21,8 @@ struct FileFormat {
   std::string encoding;
 };
 
-Dataset column_files(FileFormat files, std::vector<std::string> columns, std::vector<Task> tasks, PartialMarks marks);
+Dataset column_files(FileFormat files, std::vector<std::string> columns, std::vector<Task> tasks,
+                     PartialMarks marks);
 /// A sequence a line, split at spaces, in the column `word`.
 Dataset text_files(FileFormat files);
 

@@ -52,8 +52,10 @@ std::string clean_value(std::string_view written, const Task& task, const Partia
   return value;
 }
 
-/// A span's start cannot be told next to a partial label, so those tokens and the next are read as they stand.
-Column clean_spans(const Column& written, const std::vector<Sequence>& sequences, const Task& task, bool partial) {
+/// A span's start cannot be told next to a partial label, so those tokens and the next are read as they
+/// stand.
+Column clean_spans(const Column& written, const std::vector<Sequence>& sequences, const Task& task,
+                   bool partial) {
   Column clean = bio_column(task.name, written.values.size(), read_spans(written, sequences, task.alphabet));
   if (!partial) return clean;
   auto vocabulary = std::make_shared<Vocabulary>(*clean.vocabulary);
@@ -72,7 +74,8 @@ Column clean_spans(const Column& written, const std::vector<Sequence>& sequences
   return clean;
 }
 
-Place place_of_first(const Corpus& corpus, const Column& column, std::string_view text, const TokenPlace& place) {
+Place place_of_first(const Corpus& corpus, const Column& column, std::string_view text,
+                     const TokenPlace& place) {
   for (const Sequence& sequence : corpus.sequences) {
     for (size_t t = sequence.begin; t < sequence.end; ++t) {
       if (column.text(t) == text) return place(sequence, t - sequence.begin);

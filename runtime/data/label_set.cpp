@@ -6,7 +6,8 @@
 
 namespace hint {
 
-LabelSet::LabelSet(Task task, std::vector<std::string> types) : task_(std::move(task)), types_(std::move(types)) {
+LabelSet::LabelSet(Task task, std::vector<std::string> types)
+    : task_(std::move(task)), types_(std::move(types)) {
   auto vocabulary = std::make_shared<Vocabulary>();
   vocabulary_ = vocabulary;
   if (task_.kind == TaskKind::spans) values_.push_back(vocabulary->intern("O"));

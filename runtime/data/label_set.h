@@ -45,8 +45,12 @@ class LabelSet {
   bool in_span(Label label) const { return task_.kind == TaskKind::spans && label > 0; }
   uint32_t type(Label label) const { return (label - 1) / positions(); }
   uint32_t position(Label label) const { return (label - 1) % positions(); }
-  bool continues(Label label) const { return in_span(label) && (position(label) == inside || position(label) == last); }
-  bool must_continue(Label label) const { return in_span(label) && positions() == 4 && position(label) <= inside; }
+  bool continues(Label label) const {
+    return in_span(label) && (position(label) == inside || position(label) == last);
+  }
+  bool must_continue(Label label) const {
+    return in_span(label) && positions() == 4 && position(label) <= inside;
+  }
 
   Task task_;
   std::vector<std::string> types_;

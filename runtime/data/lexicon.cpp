@@ -84,7 +84,8 @@ void read_table(LineReader& lines, Lexicon& lexicon) {
     const size_t length = entry.size() < row.size() ? entry.size() : words.front().size();
     const std::vector<std::string> labels = mapped(split_words(row.substr(length)), nfc);
     if (labels.empty()) {
-      fail("bad-table", lines.place(), "{} has no label; a line is a word, a tab, and its labels", excerpt(row));
+      fail("bad-table", lines.place(), "{} has no label; a line is a word, a tab, and its labels",
+           excerpt(row));
     }
     located(lines.place(), [&] { lexicon.add(row.substr(0, length), labels); });
   }

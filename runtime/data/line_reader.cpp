@@ -70,8 +70,9 @@ class LineReader::Bytes {
     const int number = archive_errno(archive_.get());
     const char* words = archive_error_string(archive_.get());
     fail("cannot-read", {display_name(path_)}, "cannot read this file: {}",
-         number > 0 && number != EILSEQ ? std::generic_category().message(number)
-                                        : fmt::format("it is damaged ({})", words != nullptr ? words : "cut short"));
+         number > 0 && number != EILSEQ
+             ? std::generic_category().message(number)
+             : fmt::format("it is damaged ({})", words != nullptr ? words : "cut short"));
   }
 
   std::string path_;
@@ -87,7 +88,8 @@ class LineReader::Decoder {
     from_.adoptInstead(ucnv_open(encoding.c_str(), &status));
     to_.adoptInstead(ucnv_open("UTF-8", &status));
     ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-    if (U_FAILURE(status)) fail("unknown-encoding", {file}, "there is no encoding called {}", quote(encoding));
+    if (U_FAILURE(status))
+      fail("unknown-encoding", {file}, "there is no encoding called {}", quote(encoding));
   }
 
   /// An empty block ends the input. Returns false where the bytes stop being text.

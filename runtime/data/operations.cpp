@@ -50,7 +50,9 @@ Dataset drop(Dataset data, size_t count) {
 Dataset sample(Dataset data, size_t count, uint64_t seed) {
   return [data = std::move(data), count, seed](const BatchSink& sink) {
     // Each position draws a different ticket, and the lowest tickets win.
-    const auto ticket = [salt = Random(seed).bits()](size_t position) { return scramble(salt + scramble(position)); };
+    const auto ticket = [salt = Random(seed).bits()](size_t position) {
+      return scramble(salt + scramble(position));
+    };
     std::vector<uint64_t> tickets(count_sequences(data));
     if (count >= tickets.size()) return data(sink);
     for (size_t position = 0; position < tickets.size(); ++position) tickets[position] = ticket(position);

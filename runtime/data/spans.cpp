@@ -13,14 +13,19 @@ SpanTag parse_span_tag(std::string_view tag, const std::vector<std::string>& alp
   const bool prefixed = tag == "B" || tag == "I" || (tag.size() > 2 && tag[1] == '-');
   if (prefixed && !contains(alphabet, tag)) {
     switch (tag[0]) {
-      case 'B': return {Position::begin, span_type(tag)};
+      case 'B':
+        return {Position::begin, span_type(tag)};
       case 'I':
-      case 'M': return {Position::inside, span_type(tag)};
+      case 'M':
+        return {Position::inside, span_type(tag)};
       case 'E':
-      case 'L': return {Position::last, span_type(tag)};
+      case 'L':
+        return {Position::last, span_type(tag)};
       case 'S':
-      case 'U': return {Position::unit, span_type(tag)};
-      default: break;
+      case 'U':
+        return {Position::unit, span_type(tag)};
+      default:
+        break;
     }
   }
   return {Position::inside, tag};
@@ -32,10 +37,15 @@ std::vector<Span> read_spans(const Column& column, const std::vector<Sequence>& 
   std::vector<uint32_t> type_ids;
   Vocabulary types;
   for (size_t id = 0; id < column.vocabulary->size(); ++id) {
-    type_ids.push_back(types.intern(tags.emplace_back(parse_span_tag((*column.vocabulary)[id], alphabet)).type));
+    type_ids.push_back(
+        types.intern(tags.emplace_back(parse_span_tag((*column.vocabulary)[id], alphabet)).type));
   }
-  const auto closes = [](const SpanTag& tag) { return tag.position == Position::last || tag.position == Position::unit; };
-  const auto opens = [](const SpanTag& tag) { return tag.position == Position::begin || tag.position == Position::unit; };
+  const auto closes = [](const SpanTag& tag) {
+    return tag.position == Position::last || tag.position == Position::unit;
+  };
+  const auto opens = [](const SpanTag& tag) {
+    return tag.position == Position::begin || tag.position == Position::unit;
+  };
 
   std::vector<Span> spans;
   for (const Sequence& sequence : sequences) {

@@ -35,7 +35,8 @@ inline size_t Vocabulary::slot_of(std::string_view text, uint64_t key) const {
   for (size_t at = first_slot(key);; at = (at + 1) & (slots_.size() - 1)) {
     const Slot& slot = slots_[at];
     if (slot.id == vacant) return at;
-    if (slot.key == key && slot.length == text.size() && (text.size() <= inline_bytes || (*this)[slot.id] == text)) {
+    if (slot.key == key && slot.length == text.size() &&
+        (text.size() <= inline_bytes || (*this)[slot.id] == text)) {
       return at;
     }
   }

@@ -16,7 +16,9 @@ class Vocabulary {
   std::optional<uint32_t> find(std::string_view text) const;
 
   /// Valid until the next `intern`.
-  std::string_view operator[](size_t id) const { return {text_.data() + starts_[id], starts_[id + 1] - starts_[id]}; }
+  std::string_view operator[](size_t id) const {
+    return {text_.data() + starts_[id], starts_[id + 1] - starts_[id]};
+  }
   size_t size() const { return starts_.size() - 1; }
   size_t bytes() const { return text_.size(); }
 

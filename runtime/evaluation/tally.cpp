@@ -8,7 +8,9 @@
 namespace hint {
 namespace {
 
-double percent(size_t part, size_t whole) { return whole == 0 ? 0 : 100.0 * static_cast<double>(part) / static_cast<double>(whole); }
+double percent(size_t part, size_t whole) {
+  return whole == 0 ? 0 : 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+}
 
 std::vector<Span> units_of(const Column& column, const std::vector<Sequence>& batch, Tally::Units units) {
   std::vector<Span> spans;
@@ -17,12 +19,14 @@ std::vector<Span> units_of(const Column& column, const std::vector<Sequence>& ba
     return spans;
   }
   spans = read_spans(column, batch);
-  if (units == Tally::Units::well_formed_spans) std::erase_if(spans, [](const Span& span) { return !span.well_formed; });
+  if (units == Tally::Units::well_formed_spans)
+    std::erase_if(spans, [](const Span& span) { return !span.well_formed; });
   return spans;
 }
 
 std::string scores_text(const Agreement& counts) {
-  return fmt::format("precision: {:6.2f}%; recall: {:6.2f}%; FB1: {:6.2f}", counts.precision(), counts.recall(), counts.f1());
+  return fmt::format("precision: {:6.2f}%; recall: {:6.2f}%; FB1: {:6.2f}", counts.precision(),
+                     counts.recall(), counts.f1());
 }
 
 }  // namespace
@@ -51,15 +55,17 @@ void Tally::add(const Column& gold, const Column& predicted, const std::vector<S
   for (const Span& span : units_of(guessed, batch, units)) {
     count(span, &Agreement::predicted);
     while (next != wanted.end() && next->begin < span.begin) ++next;
-    if (next != wanted.end() && next->begin == span.begin && next->end == span.end && next->type == span.type) count(span, &Agreement::correct);
+    if (next != wanted.end() && next->begin == span.begin && next->end == span.end && next->type == span.type)
+      count(span, &Agreement::correct);
   }
 }
 
 std::string to_text(const Tally& tally) {
-  std::string text = fmt::format("processed {} tokens with {} phrases; found: {} phrases; correct: {}.\n", tally.tokens,
-                                 tally.all.gold, tally.all.predicted, tally.all.correct);
+  std::string text = fmt::format("processed {} tokens with {} phrases; found: {} phrases; correct: {}.\n",
+                                 tally.tokens, tally.all.gold, tally.all.predicted, tally.all.correct);
   text += fmt::format("accuracy: {:6.2f}%; {}\n", tally.accuracy(), scores_text(tally.all));
-  for (const auto& [label, counts] : tally.by_label) text += fmt::format("{:>17}: {}  {}\n", label, scores_text(counts), counts.predicted);
+  for (const auto& [label, counts] : tally.by_label)
+    text += fmt::format("{:>17}: {}  {}\n", label, scores_text(counts), counts.predicted);
   return text;
 }
 

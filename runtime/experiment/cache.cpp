@@ -16,15 +16,20 @@ std::optional<CacheEntry> read_cache(const std::string& folder, const std::strin
     const auto [head_digest, model] = rest.split('\n');
     if (digest(key + head.str()) != head_digest) return std::nullopt;
     const auto json = nlohmann::json::parse(head.str());
-    return CacheEntry{{std::make_shared<const Model>(decode_model(model, key)), json.at("facts")}, json.at("seconds"), json.at("warnings")};
+    return CacheEntry{{std::make_shared<const Model>(decode_model(model, key)), json.at("facts")},
+                      json.at("seconds"),
+                      json.at("warnings")};
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
 void write_cache(const std::string& folder, const std::string& key, const CacheEntry& entry) {
-  const std::string head = nlohmann::json{{"facts", entry.trained.facts}, {"seconds", entry.seconds}, {"warnings", entry.warnings}}.dump();
-  write_atomically(path_under(folder, key), head + "\n" + digest(key + head) + "\n" + encode_model(*entry.trained.model));
+  const std::string head =
+      nlohmann::json{{"facts", entry.trained.facts}, {"seconds", entry.seconds}, {"warnings", entry.warnings}}
+          .dump();
+  write_atomically(path_under(folder, key),
+                   head + "\n" + digest(key + head) + "\n" + encode_model(*entry.trained.model));
 }
 
 }  // namespace hint

@@ -13,7 +13,9 @@ namespace {
 std::vector<std::string> matching(const std::string& folder, const std::string& name) {
   if (const std::string path = path_under(folder, name); llvm::sys::fs::exists(path)) return {path};
   std::string literal_folder;
-  for (const char c : folder) literal_folder.append(std::string_view("*?[\\").find(c) != std::string_view::npos ? "\\" : "").push_back(c);
+  for (const char c : folder)
+    literal_folder.append(std::string_view("*?[\\").find(c) != std::string_view::npos ? "\\" : "")
+        .push_back(c);
   glob_t found{};
   std::vector<std::string> paths;
   if (glob(path_under(literal_folder, name).c_str(), GLOB_NOSORT, nullptr, &found) == 0) {
@@ -33,7 +35,8 @@ std::vector<std::string> locate(const FileName& file, const std::string& data_fo
   if (paths.empty() && from_data && either) paths = matching(file.folder, file.path);
   if (paths.empty()) {
     const bool advise = data_folder.empty() && !file.in_library && !file.path.starts_with('/');
-    fail("missing-file", {}, "there is no file {}{}", path_under(folder, file.path), advise ? "; if the data is elsewhere, name its folder with --data" : "");
+    fail("missing-file", {}, "there is no file {}{}", path_under(folder, file.path),
+         advise ? "; if the data is elsewhere, name its folder with --data" : "");
   }
   for (const std::string& path : paths) {
     if (!llvm::sys::fs::is_regular_file(path)) fail("missing-file", {}, "{} is not a regular file", path);

@@ -8,9 +8,9 @@
 
 namespace hint {
 
-/// The files that a name, which may be a glob, stands for, sorted. A relative name is taken from `data_folder`
-/// when there is one, else from the spec's folder; with `either`, the spec's folder is tried as well. A library's
-/// names are always taken from its own folder.
+/// The files that a name, which may be a glob, stands for, sorted. A relative name is taken from
+/// `data_folder` when there is one, else from the spec's folder; with `either`, the spec's folder is tried as
+/// well. A library's names are always taken from its own folder.
 std::vector<std::string> locate(const FileName& file, const std::string& data_folder, bool either);
 
 }  // namespace hint

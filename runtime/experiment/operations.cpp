@@ -16,9 +16,15 @@ using Texts = std::vector<std::string>;
 struct Inputs : StepContext {
   const Arguments& arguments = step.arguments;
 
-  const Dataset& data(const char* name = "data") const { return std::get<Dataset>(values[arguments.get<StepId>(name)]); }
-  const System& system(const char* name) const { return *std::get<std::shared_ptr<const System>>(values[arguments.get<StepId>(name)]); }
-  std::vector<Constraint> constraints(const char* name) const { return arguments.get_or<std::vector<Constraint>>(name, {}); }
+  const Dataset& data(const char* name = "data") const {
+    return std::get<Dataset>(values[arguments.get<StepId>(name)]);
+  }
+  const System& system(const char* name) const {
+    return *std::get<std::shared_ptr<const System>>(values[arguments.get<StepId>(name)]);
+  }
+  std::vector<Constraint> constraints(const char* name) const {
+    return arguments.get_or<std::vector<Constraint>>(name, {});
+  }
   std::string text(const char* name) const { return arguments.get_or<std::string>(name, ""); }
   FileFormat format() const { return {files, text("encoding")}; }
 
@@ -26,7 +32,8 @@ struct Inputs : StepContext {
     Lexicons result;
     const auto names = arguments.get_or<Texts>("lexicon_names", {});
     for (size_t i = 0; i < names.size(); ++i) {
-      result[names[i]] = std::get<std::shared_ptr<const Lexicon>>(values[arguments.get<std::vector<StepId>>("lexicons")[i]]);
+      result[names[i]] =
+          std::get<std::shared_ptr<const Lexicon>>(values[arguments.get<std::vector<StepId>>("lexicons")[i]]);
     }
     return result;
   }
@@ -56,17 +63,20 @@ StepValue words_step(const Inputs& in) {
 
 StepValue seen_step(const Inputs& in) {
   return make_lexicon(in, [&](Lexicon& table) {
-    add_labels_seen(table, in.data(), in.arguments.get<Attribute>("key"), in.arguments.get<std::vector<Task>>("task")[0],
-                    in.arguments.count_of("min_count"));
+    add_labels_seen(table, in.data(), in.arguments.get<Attribute>("key"),
+                    in.arguments.get<std::vector<Task>>("task")[0], in.arguments.count_of("min_count"));
   });
 }
 
 StepValue conll_step(const Inputs& in) {
-  return remembered(column_files(in.format(), in.arguments.get<Texts>("columns"), in.arguments.get<std::vector<Task>>("tasks"),
+  return remembered(column_files(in.format(), in.arguments.get<Texts>("columns"),
+                                 in.arguments.get<std::vector<Task>>("tasks"),
                                  {in.text("unknown"), in.text("either")}));
 }
 
-StepValue concatenate_step(const Inputs& in) { return concatenate({in.data("first"), in.data("second")}, in.arguments.get<Texts>("columns")); }
+StepValue concatenate_step(const Inputs& in) {
+  return concatenate({in.data("first"), in.data("second")}, in.arguments.get<Texts>("columns"));
+}
 
 StepValue lowercase_step(const Inputs& in) {
   return transformed(in.data(), [](Corpus batch) {
@@ -76,14 +86,15 @@ StepValue lowercase_step(const Inputs& in) {
 }
 
 StepValue keep_step(const Inputs& in) {
-  return transformed(in.data(), [rules = hardened(in.constraints("meeting")), lexicons = in.lexicons()](const Corpus& batch) {
+  return transformed(in.data(), [rules = hardened(in.constraints("meeting")),
+                                 lexicons = in.lexicons()](const Corpus& batch) {
     return batch.select(Auditor(rules, lexicons).compatible(batch));
   });
 }
 
 StepValue supervised_step(const Inputs& in) {
-  Recipe recipe{in.arguments.get<std::vector<StagePlan>>("stages"), in.constraints("enforce"), in.data(), in.lexicons(),
-                in.arguments.get<std::vector<Task>>("tasks")};
+  Recipe recipe{in.arguments.get<std::vector<StagePlan>>("stages"), in.constraints("enforce"), in.data(),
+                in.lexicons(), in.arguments.get<std::vector<Task>>("tasks")};
   Trained trained = in.cached([&] { return supervised(recipe, in.observer); });
   return std::make_shared<const System>(System{std::move(recipe), std::move(trained)});
 }
@@ -91,7 +102,8 @@ StepValue supervised_step(const Inputs& in) {
 StepValue one_sided_step(const Inputs& in) {
   const System& base = in.system("base");
   Trained trained = in.cached([&] {
-    return one_sided_filter(base, in.data("pool"), in.constraints("hints"), in.lexicons(), in.arguments.count_of("rounds"), in.observer);
+    return one_sided_filter(base, in.data("pool"), in.constraints("hints"), in.lexicons(),
+                            in.arguments.count_of("rounds"), in.observer);
   });
   return std::make_shared<const System>(System{base.recipe, std::move(trained)});
 }
@@ -107,18 +119,27 @@ const std::map<std::string_view, Operation> operations{
     {"text", [](const Inputs& in) -> StepValue { return remembered(text_files(in.format())); }},
     {"take", [](const Inputs& in) -> StepValue { return take(in.data(), in.arguments.count_of("n")); }},
     {"drop", [](const Inputs& in) -> StepValue { return drop(in.data(), in.arguments.count_of("n")); }},
-    {"sample", [](const Inputs& in) -> StepValue { return sample(in.data(), in.arguments.count_of("n"), in.arguments.count_of("seed")); }},
-    {"weight", [](const Inputs& in) -> StepValue { return weighted(in.data(), static_cast<float>(in.arguments.get<double>("factor"))); }},
+    {"sample",
+     [](const Inputs& in) -> StepValue {
+       return sample(in.data(), in.arguments.count_of("n"), in.arguments.count_of("seed"));
+     }},
+    {"weight",
+     [](const Inputs& in) -> StepValue {
+       return weighted(in.data(), static_cast<float>(in.arguments.get<double>("factor")));
+     }},
     {"concatenate", concatenate_step},
     {"lowercase", lowercase_step},
     {"keep", keep_step},
-    {"annotate", [](const Inputs& in) -> StepValue { return annotated(in.data(), in.system("with").trained.model); }},
+    {"annotate",
+     [](const Inputs& in) -> StepValue { return annotated(in.data(), in.system("with").trained.model); }},
     {"supervised", supervised_step},
     {"one_sided", one_sided_step},
 };
 
 }  // namespace
 
-StepValue run_step(const StepContext& context) { return operations.at(context.step.operation)(Inputs{context}); }
+StepValue run_step(const StepContext& context) {
+  return operations.at(context.step.operation)(Inputs{context});
+}
 
 }  // namespace hint

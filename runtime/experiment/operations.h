@@ -9,7 +9,8 @@
 
 namespace hint {
 
-using StepValue = std::variant<std::monostate, Dataset, std::shared_ptr<const Lexicon>, std::shared_ptr<const System>>;
+using StepValue =
+    std::variant<std::monostate, Dataset, std::shared_ptr<const Lexicon>, std::shared_ptr<const System>>;
 
 struct StepContext {
   const Step& step;

@@ -21,7 +21,7 @@ struct Result {
 };
 
 /// `trials` are indices into the program's. The results follow the order of its evaluations.
-std::vector<Result> run_trials(const Program& program, const std::vector<size_t>& trials, const std::string& out_folder,
-                               const RunOptions& options);
+std::vector<Result> run_trials(const Program& program, const std::vector<size_t>& trials,
+                               const std::string& out_folder, const RunOptions& options);
 
 }  // namespace hint

@@ -17,8 +17,12 @@
 namespace hint {
 
 Runner::Runner(const Program& program, RunOptions options)
-    : program_(program), options_(std::move(options)), files_(program.steps.size()), keys_(program.steps.size()),
-      values_(program.steps.size()), seconds_(program.steps.size()) {}
+    : program_(program),
+      options_(std::move(options)),
+      files_(program.steps.size()),
+      keys_(program.steps.size()),
+      values_(program.steps.size()),
+      seconds_(program.steps.size()) {}
 
 /// Finds the steps that are needed, and their files and keys, so that a missing file stops the run at once.
 std::vector<bool> Runner::prepare(const std::vector<Goal>& goals) {
@@ -39,9 +43,13 @@ std::vector<bool> Runner::prepare(const std::vector<Goal>& goals) {
       files_[id] = located(steps[id].place, [&] { return locate(*file, options_.data_folder, is_lexicon); });
     }
     const auto contents = [&](const FileName&) {
-      return join(mapped(files_[id], [](const std::string& path) { return digest(map_file(path)->getBuffer()); }), " ");
+      return join(
+          mapped(files_[id], [](const std::string& path) { return digest(map_file(path)->getBuffer()); }),
+          " ");
     };
-    if (keyed) keys_[id] = digest(machine + to_text(steps[id], {[&](StepId input) { return keys_[input]; }, contents}));
+    if (keyed)
+      keys_[id] =
+          digest(machine + to_text(steps[id], {[&](StepId input) { return keys_[input]; }, contents}));
   }
   return needed;
 }
@@ -52,7 +60,9 @@ void Runner::compute(StepId id) {
   const std::string title = trial != program_.trials.end() ? to_text(*trial) : step.operation;
   std::vector<std::pair<std::string, std::string>> warnings;
   const Observer observer{
-      [&](std::string_view activity, double done) { options_.observer.progress(fmt::format("{}: {}", title, activity), done); },
+      [&](std::string_view activity, double done) {
+        options_.observer.progress(fmt::format("{}: {}", title, activity), done);
+      },
       [&](const Diagnostic& warning) { warnings.emplace_back(warning.code, warning.message); }};
   const auto cached = [&](const std::function<Trained()>& train) {
     const std::string& folder = options_.cache_folder;
@@ -109,16 +119,19 @@ void Runner::run(const std::vector<Goal>& goals) {
   group.wait();
 }
 
-Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints, const RunOptions& options) {
+Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints,
+                       const RunOptions& options) {
   Needs needs;
   add_needs(needs, constraints);
   Lexicons lexicons;
   if (needs.lexicons.empty()) return lexicons;
   Runner runner(program, options);
   const auto collect = [&] {
-    for (const std::string& name : needs.lexicons) lexicons[name] = runner.value<std::shared_ptr<const Lexicon>>(program.lexicons.at(name));
+    for (const std::string& name : needs.lexicons)
+      lexicons[name] = runner.value<std::shared_ptr<const Lexicon>>(program.lexicons.at(name));
   };
-  runner.run({{mapped(needs.lexicons, [&](const std::string& name) { return program.lexicons.at(name); }), collect}});
+  runner.run({{mapped(needs.lexicons, [&](const std::string& name) { return program.lexicons.at(name); }),
+               collect}});
   return lexicons;
 }
 

@@ -32,7 +32,9 @@ class Runner {
 
   /// For a goal, about the steps that it named.
   template <class T>
-  const T& value(StepId step) const { return std::get<T>(values_[step]); }
+  const T& value(StepId step) const {
+    return std::get<T>(values_[step]);
+  }
   double training_seconds(StepId step) const { return seconds_[step]; }
 
  private:
@@ -49,6 +51,7 @@ class Runner {
 };
 
 /// Loads the lexicons that some constraints read.
-Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints, const RunOptions& options);
+Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints,
+                       const RunOptions& options);
 
 }  // namespace hint

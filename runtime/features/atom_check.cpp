@@ -15,7 +15,9 @@ AtomCheck atom_check(const Atom& atom, const Lexicons& lexicons) {
   AtomCheck passes = match(
       atom.test,
       [](const OneOf& test) -> AtomCheck {
-        return [&test](std::string_view value) { return std::binary_search(test.values.begin(), test.values.end(), value); };
+        return [&test](std::string_view value) {
+          return std::binary_search(test.values.begin(), test.values.end(), value);
+        };
       },
       [](const Matches& test) -> AtomCheck {
         return [pattern = std::make_shared<RE2>(test.pattern, RE2::Quiet)](std::string_view value) {
@@ -28,7 +30,9 @@ AtomCheck atom_check(const Atom& atom, const Lexicons& lexicons) {
         };
       },
       [&](const HasLabel& test) -> AtomCheck {
-        return [&test, kind = atom.attribute.source.kind](std::string_view value) { return has_label(test, kind, value); };
+        return [&test, kind = atom.attribute.source.kind](std::string_view value) {
+          return has_label(test, kind, value);
+        };
       },
       [](const Allowed& test) -> AtomCheck { fail("bad-atom", {}, "the table {} needs a key", test.table); });
   if (atom.attribute.calls.empty()) return passes;

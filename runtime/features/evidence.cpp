@@ -36,9 +36,9 @@ void Evidence::read(const Corpus& batch) {
   batch_ = &batch;
   ++batches_;
   const bool full = atoms_.size() > most_types || std::ranges::any_of(sources_, [](const auto& entry) {
-    const Vocabulary& texts = entry.second.types.texts;
-    return texts.size() > most_types || texts.bytes() > most_text_bytes;
-  });
+                      const Vocabulary& texts = entry.second.types.texts;
+                      return texts.size() > most_types || texts.bytes() > most_text_bytes;
+                    });
   if (!full) return;
   sources_.clear();
   atoms_.clear();
@@ -70,14 +70,16 @@ Column Evidence::derive(const Source& source) {
   if (source.kind == Source::Kind::phrase) {
     enum Position : uint32_t { outside, begins, inside, last, unit };
     Column column = blank_column(batch_->tokens(), {"O", "B", "I", "L", "U"});
-    find_lexicon(lexicons_, source.name).match(batch_->column("word"), batch_->sequences, [&](uint32_t begin, uint32_t end) {
-      std::fill_n(&column.values[begin], end - begin, inside);
-      column.values[end - 1] = last;
-      column.values[begin] = end - begin == 1 ? unit : begins;
-    });
+    find_lexicon(lexicons_, source.name)
+        .match(batch_->column("word"), batch_->sequences, [&](uint32_t begin, uint32_t end) {
+          std::fill_n(&column.values[begin], end - begin, inside);
+          column.values[end - 1] = last;
+          column.values[begin] = end - begin == 1 ? unit : begins;
+        });
     return column;
   }
-  const Truths truths = source.kind == Source::Kind::truth ? truth(source.formula) : truth_elsewhere(source.formula);
+  const Truths truths =
+      source.kind == Source::Kind::truth ? truth(source.formula) : truth_elsewhere(source.formula);
   Column column = blank_column(batch_->tokens(), {"no", "yes"});
   std::ranges::copy(truths, column.values.begin());
   return column;
@@ -85,7 +87,8 @@ Column Evidence::derive(const Source& source) {
 
 Truths Evidence::truth_elsewhere(const Formula& formula) {
   const Truths here = truth(formula);
-  const Column words = rewritten(batch_->column("word"), [](std::string_view word) { return lower(nfc(word)); });
+  const Column words =
+      rewritten(batch_->column("word"), [](std::string_view word) { return lower(nfc(word)); });
   Truths result(here.size());
   std::vector<uint32_t> counts(words.vocabulary->size());
   const std::vector<Sequence>& sequences = batch_->sequences;
@@ -107,7 +110,8 @@ std::vector<uint32_t> Evidence::look_up(const Allowed& test) {
   while (lists.size() < keys.texts.size()) {
     const auto entry = table.find(attribute_values(test.key, keys.texts[lists.size()]).at(0));
     const std::span<const std::string> labels = entry ? table.labels(*entry) : std::span<const std::string>();
-    lists.push_back(labels.empty() ? 0 : label_list_names_.intern(join({labels.begin(), labels.end()}, "\n")) + 1);
+    lists.push_back(
+        labels.empty() ? 0 : label_list_names_.intern(join({labels.begin(), labels.end()}, "\n")) + 1);
     if (lists.back() == label_lists_.size()) label_lists_.push_back(labels);
   }
   std::vector<uint32_t> result(keys.of_token.size());
@@ -121,7 +125,10 @@ Truths Evidence::atom_truth(const Formula& formula, const Atom& atom) {
   if (const auto* allowed = std::get_if<Allowed>(&atom.test)) {
     const std::vector<uint32_t> lists = look_up(*allowed);
     for (size_t t = 0; t < result.size(); ++t) {
-      result[t] = table_allows(label_list(lists[t]), atom.attribute.source.kind, values.texts[values.of_token[t]]) ? 1 : 0;
+      result[t] =
+          table_allows(label_list(lists[t]), atom.attribute.source.kind, values.texts[values.of_token[t]])
+              ? 1
+              : 0;
     }
     return result;
   }
@@ -130,7 +137,8 @@ Truths Evidence::atom_truth(const Formula& formula, const Atom& atom) {
   while (state.of_type.size() < values.texts.size()) {
     state.of_type.push_back(state.check(values.texts[state.of_type.size()]) ? 1 : 0);
   }
-  std::ranges::transform(values.of_token, result.begin(), [of_type = state.of_type.data()](uint32_t type) { return of_type[type]; });
+  std::ranges::transform(values.of_token, result.begin(),
+                         [of_type = state.of_type.data()](uint32_t type) { return of_type[type]; });
   return result;
 }
 
@@ -151,9 +159,15 @@ Truths negated(Truths truths) {
 Truths connected(Connective connective, Truths a, const Truths& b) {
   const auto combine = [&](auto operation) { std::ranges::transform(a, b, a.begin(), operation); };
   switch (connective) {
-    case Connective::conjunction: combine(std::bit_and<uint8_t>()); break;
-    case Connective::disjunction: combine(std::bit_or<uint8_t>()); break;
-    case Connective::equivalence: combine(std::equal_to<uint8_t>()); break;
+    case Connective::conjunction:
+      combine(std::bit_and<uint8_t>());
+      break;
+    case Connective::disjunction:
+      combine(std::bit_or<uint8_t>());
+      break;
+    case Connective::equivalence:
+      combine(std::equal_to<uint8_t>());
+      break;
   }
   return a;
 }

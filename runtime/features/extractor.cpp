@@ -23,8 +23,8 @@ float parse_number(std::string_view text, const Term& term) {
   const char* begin = text.data() + (text.starts_with('+') ? 1 : 0);
   const auto [end, error] = std::from_chars(begin, text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || !(std::abs(number) <= 1e9F)) {
-    fail("not-a-number", {}, "{} needs a number of at most 1e9, or _ for none, but a token has {}", to_text(term),
-         excerpt(text));
+    fail("not-a-number", {}, "{} needs a number of at most 1e9, or _ for none, but a token has {}",
+         to_text(term), excerpt(text));
   }
   return number;
 }
@@ -38,7 +38,8 @@ Extractor::Extractor(const std::vector<Template>& templates, const FeatureIndex&
   std::vector<std::pair<Plan, std::vector<Cell>>> plans;
   for (const Template& feature : templates) {
     auto& [plan, cells] = plans.emplace_back();
-    plan.family = static_cast<uint32_t>(std::ranges::find(templates, feature.name, &Template::name) - templates.begin());
+    plan.family = static_cast<uint32_t>(std::ranges::find(templates, feature.name, &Template::name) -
+                                        templates.begin());
     for (const Term& term : feature.terms) {
       const Term here{term.attribute, 0, term.numeric};
       const size_t track = add_unique(track_names, to_text(term.attribute.source));
@@ -93,7 +94,8 @@ bool Extractor::read(Evidence& evidence) {
       if (fold.cells.size() == 1) {
         fold.by_type.resize(types, unseen);
       } else if (types >> cell_bits != 0) {
-        fail("too-large", {}, "{} has over two million different values", to_text(tracks_[cell.index].source));
+        fail("too-large", {}, "{} has over two million different values",
+             to_text(tracks_[cell.index].source));
       }
     }
   }
@@ -132,7 +134,8 @@ void Extractor::extend(ValueMap& map) {
 }
 
 /// Fires the plan for each combination of the values of its terms from `term` on.
-void Extractor::fire_from(const Plan& plan, size_t term, size_t width, float value, size_t token, FeatureLists& out) {
+void Extractor::fire_from(const Plan& plan, size_t term, size_t width, float value, size_t token,
+                          FeatureLists& out) {
   for (; term < plan.terms.size(); ++term) {
     const ValueMap& map = maps_[plan.terms[term].index];
     const uint32_t type = types_at(map.track, plan.terms[term].offset)[token];
@@ -171,7 +174,8 @@ uint32_t Extractor::make_bundle(const Fold& fold, size_t token) {
 void Extractor::run_fold(Fold& fold, size_t length, uint32_t* out) {
   const size_t step = folds_.size();
   std::array<const uint32_t*, most_cells> types{};
-  for (size_t c = 0; c < fold.cells.size(); ++c) types[c] = types_at(fold.cells[c].index, fold.cells[c].offset);
+  for (size_t c = 0; c < fold.cells.size(); ++c)
+    types[c] = types_at(fold.cells[c].index, fold.cells[c].offset);
   if (fold.cells.size() == 1) {
     for (size_t t = 0; t < length; ++t) {
       uint32_t& bundle = fold.by_type[types[0][t]];
@@ -222,7 +226,8 @@ void Extractor::append_features(FeatureLists& lists) const {
     copy(loose_, t);
     lists.end_list();
   }
-  if (lists.ids.size() > UINT32_MAX) fail("too-large", {}, "the training data has over 4 billion feature occurrences");
+  if (lists.ids.size() > UINT32_MAX)
+    fail("too-large", {}, "the training data has over 4 billion feature occurrences");
 }
 
 FeatureLists extract_all(const std::vector<Template>& templates, Evidence& evidence, FeatureIndex& index) {

@@ -20,7 +20,8 @@ namespace hint {
 class Extractor {
  public:
   /// Features that `index` lacks do not fire, unless `growing` is that same index, which then gains them.
-  Extractor(const std::vector<Template>& templates, const FeatureIndex& index, FeatureIndex* growing = nullptr);
+  Extractor(const std::vector<Template>& templates, const FeatureIndex& index,
+            FeatureIndex* growing = nullptr);
 
   /// Call once per batch. Returns true if all bundles were dropped, as `forget_bundles` does.
   bool read(Evidence& evidence);
@@ -70,7 +71,9 @@ class Extractor {
 
   void place(Plan plan, const std::vector<Cell>& cells);
   void extend(ValueMap& map);
-  const uint32_t* types_at(size_t track, int offset) const { return tracks_[track].padded.data() + reach_ + offset; }
+  const uint32_t* types_at(size_t track, int offset) const {
+    return tracks_[track].padded.data() + reach_ + offset;
+  }
   void fire(const Plan& plan, size_t token, FeatureLists& out);
   void fire_from(const Plan& plan, size_t term, size_t width, float value, size_t token, FeatureLists& out);
   uint32_t make_bundle(const Fold& fold, size_t token);

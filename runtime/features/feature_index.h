@@ -34,7 +34,9 @@ class FeatureIndex {
   void reserve(size_t features) { ids_.reserve(features); }
 
   size_t size() const { return starts_.size() - 1; }
-  std::span<const uint32_t> tuple(size_t id) const { return {&parts_[starts_[id]], starts_[id + 1] - starts_[id]}; }
+  std::span<const uint32_t> tuple(size_t id) const {
+    return {&parts_[starts_[id]], starts_[id + 1] - starts_[id]};
+  }
 
   /// The index of just these features, in this order, and of no text that they do not use.
   FeatureIndex retain(std::span<const FeatureId> kept) const;

@@ -6,7 +6,8 @@
 
 namespace hint {
 
-void add_labels_seen(Lexicon& table, const Dataset& data, const Attribute& key, const Task& task, size_t min_count) {
+void add_labels_seen(Lexicon& table, const Dataset& data, const Attribute& key, const Task& task,
+                     size_t min_count) {
   struct Seen {
     size_t count = 0;
     std::vector<std::string> labels;

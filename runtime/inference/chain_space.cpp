@@ -8,19 +8,26 @@ namespace hint {
 
 ChainSpace::ChainSpace(const LabelSet& labels, std::vector<Sequence> sequences, FeatureLists features,
                        std::vector<uint32_t> families, FeatureLists pair_features, size_t pair_feature_count)
-    : layout_{labels.size(), families.size(), pair_feature_count}, sequences_(std::move(sequences)),
-      features_(std::move(features)), pair_features_(std::move(pair_features)), families_(std::move(families)),
-      backbone_(labels), lattice_(labels.size()) {
+    : layout_{labels.size(), families.size(), pair_feature_count},
+      sequences_(std::move(sequences)),
+      features_(std::move(features)),
+      pair_features_(std::move(pair_features)),
+      families_(std::move(families)),
+      backbone_(labels),
+      lattice_(labels.size()) {
   if (dimension() > UINT32_MAX) {
-    fail("too-large", {}, "{} labels times {} rows of features make over 4 billion weights", labels.size(), layout_.rows());
+    fail("too-large", {}, "{} labels times {} rows of features make over 4 billion weights", labels.size(),
+         layout_.rows());
   }
-  if (!sequences_.empty()) features_.starts.resize(sequences_.back().end + size_t{1}, features_.starts.back());
+  if (!sequences_.empty())
+    features_.starts.resize(sequences_.back().end + size_t{1}, features_.starts.back());
   for (uint32_t& id : features_.ids) id = static_cast<uint32_t>(layout_.feature_row(id));
   for (uint32_t& id : pair_features_.ids) id = static_cast<uint32_t>(layout_.pair_row(id));
 }
 
 kernels::Rows ChainSpace::pair_rows(size_t example, size_t token) const {
-  return layout_.pair_features == 0 ? kernels::Rows() : row_lists(pair_features_, sequences_[example].begin)[token];
+  return layout_.pair_features == 0 ? kernels::Rows()
+                                    : row_lists(pair_features_, sequences_[example].begin)[token];
 }
 
 Lattice& ChainSpace::lattice(size_t example, const Floats& weights, const kernels::RowLists& rows) {
@@ -31,7 +38,8 @@ Lattice& ChainSpace::lattice(size_t example, const Floats& weights, const kernel
     const kernels::Rows pairs = pair_rows(example, t);
     float* step = lattice_.own_step(t);
     for (size_t i = 0; i < pairs.count; ++i) {
-      kernels::add_scaled(step, &weights[pairs.ids[i] * stride], pairs.value(i), layout_.labels * stride, step);
+      kernels::add_scaled(step, &weights[pairs.ids[i] * stride], pairs.value(i), layout_.labels * stride,
+                          step);
     }
   }
   return lattice_;
@@ -39,12 +47,18 @@ Lattice& ChainSpace::lattice(size_t example, const Floats& weights, const kernel
 
 void ChainSpace::best(size_t example, const Floats& weights, const Output* loss_against, Output& output) {
   Lattice& scores = lattice(example, weights, rows(example));
-  if (loss_against != nullptr) add_margin(scores, 1, [&](size_t t, size_t y) { return (*loss_against)[t] == y ? 1.0F : 0.0F; });
-  if (!scores.best(output)) fail("diverged", {}, "training overflowed; scale down the real-valued features or the weights of the data");
+  if (loss_against != nullptr)
+    add_margin(scores, 1, [&](size_t t, size_t y) { return (*loss_against)[t] == y ? 1.0F : 0.0F; });
+  if (!scores.best(output))
+    fail("diverged", {},
+         "training overflowed; scale down the real-valued features or the weights of the data");
 }
 
-void ChainSpace::features(size_t example, const Output& output, const Output* except, float factor, SparseVector& out) {
-  const auto add = [&](size_t row, Label label, float value) { out.emplace_back(row * layout_.stride() + label, factor * value); };
+void ChainSpace::features(size_t example, const Output& output, const Output* except, float factor,
+                          SparseVector& out) {
+  const auto add = [&](size_t row, Label label, float value) {
+    out.emplace_back(row * layout_.stride() + label, factor * value);
+  };
   const auto differs = [&](size_t t) { return except == nullptr || (*except)[t] != output[t]; };
   for (size_t t = 0; t < output.size(); ++t) {
     if (differs(t)) {
@@ -61,7 +75,8 @@ void ChainSpace::features(size_t example, const Output& output, const Output* ex
   }
 }
 
-std::vector<float> ChainSpace::marginals(size_t example, const Floats& weights, float scale, const Output& output) {
+std::vector<float> ChainSpace::marginals(size_t example, const Floats& weights, float scale,
+                                         const Output& output) {
   lattice(example, weights, rows(example)).scale(scale);
   std::vector<float> result;
   if (!marginals_.compute(lattice_)) return result;
@@ -76,7 +91,8 @@ std::vector<Output> ChainSpace::nbest(size_t example, const Floats& weights, siz
   evidence.read(tokens);
   Binding unconstrained({}, {.values = std::vector<std::vector<std::string>>(scores.labels)});
   unconstrained.read(evidence);
-  return mapped(Search(scores, unconstrained, tokens.sequences[0]).best(count), [](const Decoded& d) { return d.labels; });
+  return mapped(Search(scores, unconstrained, tokens.sequences[0]).best(count),
+                [](const Decoded& d) { return d.labels; });
 }
 
 }  // namespace hint

@@ -28,15 +28,17 @@ inline kernels::RowLists row_lists(const FeatureLists& lists, size_t first = 0) 
 
 class ChainSpace final : public OutputSpace {
  public:
-  /// The lists have one entry for each token; those of pair features may have none at all. `families` has each
-  /// feature's family.
-  ChainSpace(const LabelSet& labels, std::vector<Sequence> sequences, FeatureLists features, std::vector<uint32_t> families,
-             FeatureLists pair_features = {}, size_t pair_feature_count = 0);
+  /// The lists have one entry for each token; those of pair features may have none at all. `families` has
+  /// each feature's family.
+  ChainSpace(const LabelSet& labels, std::vector<Sequence> sequences, FeatureLists features,
+             std::vector<uint32_t> families, FeatureLists pair_features = {}, size_t pair_feature_count = 0);
 
   size_t dimension() const override { return layout_.rows() * layout_.stride(); }
   void best(size_t example, const Floats& weights, const Output* loss_against, Output& output) override;
-  void features(size_t example, const Output& output, const Output* except, float factor, SparseVector& out) override;
-  std::vector<float> marginals(size_t example, const Floats& weights, float scale, const Output& output) override;
+  void features(size_t example, const Output& output, const Output* except, float factor,
+                SparseVector& out) override;
+  std::vector<float> marginals(size_t example, const Floats& weights, float scale,
+                               const Output& output) override;
   std::vector<Output> nbest(size_t example, const Floats& weights, size_t count) override;
 
   const ChainLayout& layout() const { return layout_; }

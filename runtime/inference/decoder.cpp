@@ -14,7 +14,9 @@ Choices choices_of(const LabelSet& labels) {
 }
 
 Decoder::Decoder(std::vector<Constraint> constraints, Choices choices, bool shared_steps)
-    : binding_(std::move(constraints), std::move(choices)), shared_steps_(shared_steps), masked_(binding_.choices().values.size()) {}
+    : binding_(std::move(constraints), std::move(choices)),
+      shared_steps_(shared_steps),
+      masked_(binding_.choices().values.size()) {}
 
 void Decoder::read(Evidence& evidence) {
   if (binding_.read(evidence) && !binding_.constraints().empty()) masks_.emplace(binding_);
@@ -23,12 +25,14 @@ void Decoder::read(Evidence& evidence) {
 bool Decoder::fast_marginals(const Lattice& lattice, Posterior& posterior) {
   if (!marginals_.compute(lattice)) return false;
   for (size_t t = 0; t < lattice.length(); ++t) {
-    for (size_t y = 0; y < lattice.labels(); ++y) posterior.marginals.push_back(std::min(1.0F, marginals_.token(t)[y]));
+    for (size_t y = 0; y < lattice.labels(); ++y)
+      posterior.marginals.push_back(std::min(1.0F, marginals_.token(t)[y]));
   }
   return true;
 }
 
-void Decoder::decode(Lattice& lattice, const Sequence& sequence, const Request& request, Prediction& prediction) {
+void Decoder::decode(Lattice& lattice, const Sequence& sequence, const Request& request,
+                     Prediction& prediction) {
   prediction.violated.clear();
   prediction.nbest.clear();
   prediction.posterior = {};
@@ -36,16 +40,17 @@ void Decoder::decode(Lattice& lattice, const Sequence& sequence, const Request& 
   Lattice& fast = masks_ ? masked_ : lattice;
   const std::span<const size_t> others = masks_ ? masks_->others() : std::span<const size_t>();
   const bool have_best = fast.best(prediction.labels) && std::ranges::none_of(others, [&](size_t instance) {
-    return binding_.violations(instance, sequence, prediction.labels) > 0;
-  });
-  const bool have_marginals = !request.marginals || (others.empty() && fast_marginals(fast, prediction.posterior));
+                           return binding_.violations(instance, sequence, prediction.labels) > 0;
+                         });
+  const bool have_marginals =
+      !request.marginals || (others.empty() && fast_marginals(fast, prediction.posterior));
   if (have_best && have_marginals && request.nbest == 0) return;
 
   const Scores scores = scores_of(lattice);
   Search search(scores, binding_, sequence);
   std::vector<Decoded> outputs = search.best(std::max<size_t>(1, request.nbest));
   if (outputs.empty()) fail("bad-model", {}, "the model's scores allow no output");
-  if (!have_marginals) prediction.posterior = search.posterior(outputs[0].merit);
+  if (!have_marginals) prediction.posterior = search.posterior(outputs[0]);
   if (!have_best || request.nbest > 0) prediction.labels = outputs[0].labels;
   if (outputs[0].merit.violations > 0) prediction.violated = binding_.broken(sequence, prediction.labels);
   if (request.nbest > 0) prediction.nbest = std::move(outputs);

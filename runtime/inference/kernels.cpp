@@ -6,7 +6,8 @@
 #include <utility>
 
 // Rows are padded to 8 floats, so wider vectors would only add copies of the AVX2 code.
-#define HWY_DISABLED_TARGETS (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_DISABLED_TARGETS \
+  (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/inference/kernels.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -50,7 +51,8 @@ HWY_INLINE void in_blocks(size_t stride, const Args&... args) {
 
 struct SumRows {
   template <size_t count>
-  static HWY_INLINE void run(size_t at, size_t stride, const float* matrix, const Rows& rows, const float* base, float* out) {
+  static HWY_INLINE void run(size_t at, size_t stride, const float* matrix, const Rows& rows,
+                             const float* base, float* out) {
     Vector sum[count];
     HINT_EACH(k) sum[k] = hn::Load(d, base + at + k * lanes);
     if (rows.values == nullptr) {
@@ -68,12 +70,13 @@ struct SumRows {
   }
 };
 
-/// out[b] = the sum over i of factors[i * skip] * matrix[i][b], in the semiring that `Ring` gives. Odd and even
-/// rows run apart, which halves the chain of dependent instructions.
+/// out[b] = the sum over i of factors[i * skip] * matrix[i][b], in the semiring that `Ring` gives. Odd and
+/// even rows run apart, which halves the chain of dependent instructions.
 template <class Ring>
 struct Product {
   template <size_t count>
-  static HWY_INLINE void run(size_t at, size_t stride, const float* factors, size_t skip, const float* matrix, size_t rows, float* out) {
+  static HWY_INLINE void run(size_t at, size_t stride, const float* factors, size_t skip, const float* matrix,
+                             size_t rows, float* out) {
     Vector even[count];
     Vector odd[count];
     HINT_EACH(k) even[k] = odd[k] = hn::Set(d, Ring::zero);
@@ -81,9 +84,11 @@ struct Product {
     size_t i = 0;
     for (; i + 1 < rows; i += 2, row += 2 * stride) {
       HINT_EACH(k) even[k] = Ring::step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
-      HINT_EACH(k) odd[k] = Ring::step(hn::Set(d, factors[(i + 1) * skip]), hn::Load(d, row + stride + k * lanes), odd[k]);
+      HINT_EACH(k)
+      odd[k] = Ring::step(hn::Set(d, factors[(i + 1) * skip]), hn::Load(d, row + stride + k * lanes), odd[k]);
     }
-    if (i < rows) HINT_EACH(k) even[k] = Ring::step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
+    if (i < rows)
+      HINT_EACH(k) even[k] = Ring::step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
     HINT_EACH(k) hn::Store(Ring::join(even[k], odd[k]), d, out + at + k * lanes);
   }
 };
@@ -129,12 +134,14 @@ HWY_INLINE float multiply(const float* a, const float* b, float factor, size_t s
 }
 
 HWY_INLINE void scale(float* row, float factor, size_t size) {
-  for (size_t i = 0; i < size; i += lanes) hn::Store(hn::Mul(hn::Load(d, row + i), hn::Set(d, factor)), d, row + i);
+  for (size_t i = 0; i < size; i += lanes)
+    hn::Store(hn::Mul(hn::Load(d, row + i), hn::Set(d, factor)), d, row + i);
 }
 
 const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
-void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base, float* out) {
+void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
+              float* out) {
   for (size_t t = 0; t < tokens; ++t) in_blocks<SumRows>(stride, matrix, lists[t], base, out + t * stride);
 }
 
@@ -147,7 +154,8 @@ void add_scaled(const float* a, const float* b, float factor, size_t size, float
 float exp_shifted(const float* in, size_t size, float* out) {
   const float most = largest(in, size);
   const Vector shift = hn::Set(d, most == forbidden ? 0 : most);
-  for (size_t i = 0; i < size; i += lanes) hn::Store(hn::Exp(d, hn::Sub(hn::Load(d, in + i), shift)), d, out + i);
+  for (size_t i = 0; i < size; i += lanes)
+    hn::Store(hn::Exp(d, hn::Sub(hn::Load(d, in + i), shift)), d, out + i);
   return most;
 }
 
@@ -202,7 +210,8 @@ double forward_backward(const Chain& chain, const float* const* transposed, cons
   [[maybe_unused]] const FlushDenormals flush;
   const auto [length, labels, stride, emissions, steps] = chain;
   double log_mass = 0;
-  for (size_t t = 0; t < length; ++t) log_mass += exp_shifted(emissions + t * stride, stride, sums.ahead + t * stride);
+  for (size_t t = 0; t < length; ++t)
+    log_mass += exp_shifted(emissions + t * stride, stride, sums.ahead + t * stride);
   double mass = 1;
   for (size_t t = 0; t < length; ++t) {
     float* alpha = sums.alpha + t * stride;
@@ -235,18 +244,21 @@ double forward_backward(const Chain& chain, const float* const* transposed, cons
   return log_mass + std::log(mass);
 }
 
-void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor, float* out) {
+void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor,
+                        float* out) {
   [[maybe_unused]] const FlushDenormals flush;
   const size_t stride = chain.stride;
   HWY_ALIGN float row[max_stride];
   for (size_t a = 0; a < chain.labels; ++a) {
-    in_blocks<Product<PlusTimes>>(stride, sums.alpha + (first - 1) * stride + a, stride, sums.ahead + first * stride, last - first, +row);
+    in_blocks<Product<PlusTimes>>(stride, sums.alpha + (first - 1) * stride + a, stride,
+                                  sums.ahead + first * stride, last - first, +row);
     multiply(row, chain.steps[first] + a * stride, 1, stride, row);
     add_scaled(out + a * stride, row, factor, stride, out + a * stride);
   }
 }
 
-void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient, size_t width, float step) {
+void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
+             size_t width, float step) {
   const Vector floor = hn::Set(d, adagrad_floor);
   const Vector negligible = hn::Set(d, 1e-6F);
   for (size_t i = 0; i < width; i += lanes) {
@@ -292,25 +304,34 @@ HWY_EXPORT(add_to_rows);
 
 const char* target_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
 
-void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base, float* out) {
+void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
+              float* out) {
   HWY_DYNAMIC_DISPATCH(sum_rows)(matrix, stride, lists, tokens, base, out);
 }
 void add_scaled(const float* a, const float* b, float factor, size_t size, float* out) {
   HWY_DYNAMIC_DISPATCH(add_scaled)(a, b, factor, size, out);
 }
-float exp_shifted(const float* in, size_t size, float* out) { return HWY_DYNAMIC_DISPATCH(exp_shifted)(in, size, out); }
-float largest_magnitude(const float* in, size_t size) { return HWY_DYNAMIC_DISPATCH(largest_magnitude)(in, size); }
+float exp_shifted(const float* in, size_t size, float* out) {
+  return HWY_DYNAMIC_DISPATCH(exp_shifted)(in, size, out);
+}
+float largest_magnitude(const float* in, size_t size) {
+  return HWY_DYNAMIC_DISPATCH(largest_magnitude)(in, size);
+}
 void scale_and_prune(float* values, size_t size, float factor, float negligible) {
   HWY_DYNAMIC_DISPATCH(scale_and_prune)(values, size, factor, negligible);
 }
-bool viterbi(const Chain& chain, float* work, uint32_t* path) { return HWY_DYNAMIC_DISPATCH(viterbi)(chain, work, path); }
+bool viterbi(const Chain& chain, float* work, uint32_t* path) {
+  return HWY_DYNAMIC_DISPATCH(viterbi)(chain, work, path);
+}
 double forward_backward(const Chain& chain, const float* const* transposed, const Sums& sums) {
   return HWY_DYNAMIC_DISPATCH(forward_backward)(chain, transposed, sums);
 }
-void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor, float* out) {
+void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor,
+                        float* out) {
   HWY_DYNAMIC_DISPATCH(add_pair_marginals)(chain, sums, first, last, factor, out);
 }
-void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient, size_t width, float step) {
+void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
+             size_t width, float step) {
   HWY_DYNAMIC_DISPATCH(adagrad)(weights, squares, stride, rows, gradient, width, step);
 }
 void add_to_rows(float* matrix, size_t stride, const Rows& rows, const float* gradient, size_t width) {

@@ -31,7 +31,8 @@ struct RowLists {
 
   Rows operator[](size_t t) const {
     const size_t begin = starts != nullptr ? starts[t] : t * width;
-    return {ids + begin, values != nullptr ? values + begin : nullptr, starts != nullptr ? starts[t + 1] - begin : width};
+    return {ids + begin, values != nullptr ? values + begin : nullptr,
+            starts != nullptr ? starts[t + 1] - begin : width};
   }
 };
 
@@ -53,7 +54,8 @@ struct Sums {
 const char* target_name();
 
 /// out[t] = base + the sum of token t's rows.
-void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base, float* out);
+void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
+              float* out);
 
 /// out = a + factor * b. The arrays may be the same.
 void add_scaled(const float* a, const float* b, float factor, size_t size, float* out);
@@ -74,10 +76,12 @@ bool viterbi(const Chain& chain, float* work, uint32_t* path);
 double forward_backward(const Chain& chain, const float* const* transposed, const Sums& sums);
 
 /// Adds `factor` times the pair marginals of the steps from `first` up to `last`, which share one matrix.
-void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor, float* out);
+void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor,
+                        float* out);
 
 /// One AdaGrad step on the `width` weights that start at each of the rows, all with the same gradient.
-void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient, size_t width, float step);
+void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
+             size_t width, float step);
 
 /// Adds `gradient` to the `width` floats that start at each of the rows.
 void add_to_rows(float* matrix, size_t stride, const Rows& rows, const float* gradient, size_t width);

@@ -92,8 +92,11 @@ void Marginals::add_pairs(size_t first, size_t last, float factor, float* counts
 }
 
 Backbone::Backbone(const LabelSet& labels)
-    : labels_(labels.size()), stride_(kernels::stride_for(labels_)), mask_(rows() * stride_, forbidden),
-      padding_(stride_, forbidden), ends_(2 * stride_) {
+    : labels_(labels.size()),
+      stride_(kernels::stride_for(labels_)),
+      mask_(rows() * stride_, forbidden),
+      padding_(stride_, forbidden),
+      ends_(2 * stride_) {
   for (size_t b = 0; b < labels_; ++b) {
     padding_[b] = 0;
     for (size_t a = 0; a < labels_; ++a) {
@@ -110,7 +113,8 @@ void Backbone::set_weights(const float* weights) {
   kernels::add_scaled(&mask_[pairs], weights + pairs, 1, 2 * stride_, ends_.data());
 }
 
-void Backbone::fill(Lattice& lattice, size_t length, const float* matrix, const kernels::RowLists& rows) const {
+void Backbone::fill(Lattice& lattice, size_t length, const float* matrix,
+                    const kernels::RowLists& rows) const {
   lattice.reset(length, transitions_);
   if (length == 0) return;
   kernels::sum_rows(matrix, stride_, rows, length, padding_.data(), lattice.emissions(0));

@@ -36,8 +36,8 @@ class Transitions {
   mutable bool exponentiated_ = false;
 };
 
-/// Padding beyond the last label is always forbidden. Scores for starting and ending are part of the first and
-/// last emissions. A lattice is reused from one sequence to the next, and then allocates nothing.
+/// Padding beyond the last label is always forbidden. Scores for starting and ending are part of the first
+/// and last emissions. A lattice is reused from one sequence to the next, and then allocates nothing.
 class Lattice {
  public:
   explicit Lattice(size_t labels) : labels_(labels), stride_(kernels::stride_for(labels)) {}
@@ -51,7 +51,9 @@ class Lattice {
 
   float* emissions(size_t t) { return &emissions_[t * stride_]; }
   const float* emissions(size_t t) const { return &emissions_[t * stride_]; }
-  void add_emissions(size_t t, const float* row) { kernels::add_scaled(emissions(t), row, 1, stride_, emissions(t)); }
+  void add_emissions(size_t t, const float* row) {
+    kernels::add_scaled(emissions(t), row, 1, stride_, emissions(t));
+  }
 
   /// The transitions into token t, from 1.
   const Transitions& step(size_t t) const { return *steps_[t]; }

@@ -43,7 +43,8 @@ Masks::Masks(const Binding& binding) : binding_(binding), labels_(binding.choice
 float Masks::penalty(size_t instance, uint32_t violations) const {
   if (violations == 0) return 0;
   const Constraint& constraint = binding_.owner(instance);
-  return constraint.strength == Strength::hard ? forbidden : static_cast<float>(-constraint.weight * violations);
+  return constraint.strength == Strength::hard ? forbidden
+                                               : static_cast<float>(-constraint.weight * violations);
 }
 
 void Masks::add_context(uint32_t context, size_t stride) {
@@ -52,7 +53,8 @@ void Masks::add_context(uint32_t context, size_t stride) {
   for (const size_t i : stateless_) {
     const Automaton& automaton = binding_.instances()[i].automaton();
     for (size_t y = 0; y < labels_; ++y) {
-      row[anywhere * stride + y] += penalty(i, automaton.arc(State(), binding_.letters(context, i)[y]).violations);
+      row[anywhere * stride + y] +=
+          penalty(i, automaton.arc(State(), binding_.letters(context, i)[y]).violations);
     }
   }
   std::vector<uint32_t> kind;
@@ -73,7 +75,8 @@ void Masks::add_pair_penalties(uint32_t from, uint32_t to, size_t stride, float*
     for (size_t a = 0; a < labels_; ++a) {
       const State state = after[binding_.letters(from, i)[a]];
       for (size_t b = 0; b < labels_; ++b) {
-        matrix[a * stride + b] += penalty(i, automaton.early_arc(state, binding_.letters(to, i)[b]).violations);
+        matrix[a * stride + b] +=
+            penalty(i, automaton.early_arc(state, binding_.letters(to, i)[b]).violations);
       }
     }
   }
@@ -83,14 +86,18 @@ void Masks::apply(const Lattice& lattice, bool shared, const Sequence& sequence,
   constexpr size_t most_cached_floats = size_t{8} << 20U;
   const size_t stride = lattice.stride();
   const size_t size = labels_ * stride;
-  while (kind_of_context_.size() < binding_.context_count()) add_context(static_cast<uint32_t>(kind_of_context_.size()), stride);
+  while (kind_of_context_.size() < binding_.context_count())
+    add_context(static_cast<uint32_t>(kind_of_context_.size()), stride);
   if (steps_.size() * size > most_cached_floats) steps_.clear();
 
   const std::span<const uint32_t> contexts = binding_.contexts(sequence);
-  const auto row = [&](size_t t, Row which) { return &penalties_[(size_t{contexts[t]} * rows + which) * stride]; };
+  const auto row = [&](size_t t, Row which) {
+    return &penalties_[(size_t{contexts[t]} * rows + which) * stride];
+  };
   const size_t length = lattice.length();
   masked.reset(length, lattice.step(0));
-  for (size_t t = 0; t < length; ++t) kernels::add_scaled(lattice.emissions(t), row(t, anywhere), 1, stride, masked.emissions(t));
+  for (size_t t = 0; t < length; ++t)
+    kernels::add_scaled(lattice.emissions(t), row(t, anywhere), 1, stride, masked.emissions(t));
   masked.add_emissions(0, row(0, first));
   masked.add_emissions(length - 1, row(length - 1, last));
   if (shared && locals_.empty()) return;
@@ -100,7 +107,8 @@ void Masks::apply(const Lattice& lattice, bool shared, const Sequence& sequence,
       if (!locals_.empty()) add_pair_penalties(contexts[t - 1], contexts[t], stride, masked.own_step(t));
       continue;
     }
-    auto& step = steps_[scramble(uint64_t{kind_of_context_[contexts[t - 1]]} << 32U | kind_of_context_[contexts[t]])];
+    auto& step =
+        steps_[scramble(uint64_t{kind_of_context_[contexts[t - 1]]} << 32U | kind_of_context_[contexts[t]])];
     if (!step) {
       step = std::make_unique<Transitions>();
       float* matrix = step->rewrite(size);

@@ -13,7 +13,9 @@ struct Merit {
   int64_t violations = 0;
   double score = 0;
 
-  static constexpr Merit impossible() { return {int64_t{1} << 56U, -std::numeric_limits<double>::infinity()}; }
+  static constexpr Merit impossible() {
+    return {int64_t{1} << 56U, -std::numeric_limits<double>::infinity()};
+  }
   bool possible() const { return score > -std::numeric_limits<double>::infinity(); }
 
   Merit operator+(const Merit& other) const { return {violations + other.violations, score + other.score}; }

@@ -26,10 +26,12 @@ class OutputSpace {
 
   /// Appends `factor` times the features of `output`. It may leave out the parts that `except` has too, so
   /// that the difference of two outputs is as cheap as they are alike.
-  virtual void features(size_t example, const Output& output, const Output* except, float factor, SparseVector& out) = 0;
+  virtual void features(size_t example, const Output& output, const Output* except, float factor,
+                        SparseVector& out) = 0;
 
   /// The probability of each slot's value in `output`, with all scores times `scale`. Empty if not to be had.
-  virtual std::vector<float> marginals(size_t /*example*/, const Floats& /*weights*/, float /*scale*/, const Output& /*output*/) {
+  virtual std::vector<float> marginals(size_t /*example*/, const Floats& /*weights*/, float /*scale*/,
+                                       const Output& /*output*/) {
     return {};
   }
 

@@ -13,14 +13,19 @@ std::vector<std::string> types_among(const Task& task, const std::vector<std::st
   std::vector<std::string> types;
   Vocabulary seen;
   for (const std::string& label : labels) {
-    if (const size_t count = seen.size(); seen.intern(label) != count) fail("bad-label", {}, "the label {} is listed twice", excerpt(label));
+    if (const size_t count = seen.size(); seen.intern(label) != count)
+      fail("bad-label", {}, "the label {} is listed twice", excerpt(label));
     if (task.kind == TaskKind::spans && label == "O") continue;
-    if (task.kind == TaskKind::spans && label != span_tag('B', span_type(label)) && label != span_tag('I', span_type(label))) {
-      fail("bad-label", {}, "the label {} is not BIO; {} is a spans task, whose labels are O, B-type and I-type", excerpt(label), task.name);
+    if (task.kind == TaskKind::spans && label != span_tag('B', span_type(label)) &&
+        label != span_tag('I', span_type(label))) {
+      fail("bad-label", {},
+           "the label {} is not BIO; {} is a spans task, whose labels are O, B-type and I-type",
+           excerpt(label), task.name);
     }
     const std::string& type = types.emplace_back(task.kind == TaskKind::spans ? span_type(label) : label);
     if (!task.alphabet.empty() && !contains(task.alphabet, type)) {
-      fail("unknown-label", {}, "the label {} is not in the alphabet of {}{}", excerpt(label), task.name, did_you_mean(type, task.alphabet));
+      fail("unknown-label", {}, "the label {} is not in the alphabet of {}{}", excerpt(label), task.name,
+           did_you_mean(type, task.alphabet));
     }
   }
   sort_unique(types);
@@ -28,7 +33,8 @@ std::vector<std::string> types_among(const Task& task, const std::vector<std::st
 }
 
 /// The scores, with all that would be ill formed forbidden.
-Scores well_formed(const Task& task, const std::vector<std::string>& labels, const OutsideScores& outside, size_t length) {
+Scores well_formed(const Task& task, const std::vector<std::string>& labels, const OutsideScores& outside,
+                   size_t length) {
   const size_t size = labels.size();
   Scores scores{length, size, outside.emissions, {outside.transitions}};
   scores.matrices[0].resize(size * size);
@@ -36,7 +42,8 @@ Scores well_formed(const Task& task, const std::vector<std::string>& labels, con
     if (!labels[to].starts_with('I')) continue;
     if (length > 0) scores.emissions[to] = forbidden;
     for (size_t from = 0; from < size; ++from) {
-      if (labels[from] == "O" || span_type(labels[from]) != span_type(labels[to])) scores.matrices[0][from * size + to] = forbidden;
+      if (labels[from] == "O" || span_type(labels[from]) != span_type(labels[to]))
+        scores.matrices[0][from * size + to] = forbidden;
     }
   }
   return scores;
@@ -44,11 +51,15 @@ Scores well_formed(const Task& task, const std::vector<std::string>& labels, con
 
 }  // namespace
 
-OutsideDecoder::OutsideDecoder(std::vector<Task> tasks, std::vector<Constraint> constraints, Lexicons lexicons)
+OutsideDecoder::OutsideDecoder(std::vector<Task> tasks, std::vector<Constraint> constraints,
+                               Lexicons lexicons)
     : tasks_(std::move(tasks)), constraints_(std::move(constraints)), evidence_(std::move(lexicons)) {
   for (const Constraint& constraint : constraints_) {
     if (constraint.strength != Strength::soft) continue;
-    fail("soft-constraint", {}, "the constraint {} is soft, and has no weight until it is trained; give it a weight, or leave it out with --constraints", constraint.name);
+    fail("soft-constraint", {},
+         "the constraint {} is soft, and has no weight until it is trained; give it a weight, or leave it "
+         "out with --constraints",
+         constraint.name);
   }
 }
 
@@ -56,7 +67,8 @@ void OutsideDecoder::bind(const std::vector<std::vector<std::string>>& labels) {
   if (binding_ && labels == bound_labels_) return;
   Choices choices;
   for (size_t k = 0; k < tasks_.size(); ++k) {
-    if (choices.values.size() * labels[k].size() > LabelSet::max_labels) fail("too-large", {}, "a token can have at most {} choices", LabelSet::max_labels);
+    if (choices.values.size() * labels[k].size() > LabelSet::max_labels)
+      fail("too-large", {}, "a token can have at most {} choices", LabelSet::max_labels);
     choices.tasks.push_back(tasks_[k].name);
     choices.labels[tasks_[k].name] = types_among(tasks_[k], labels[k]);
     std::vector<std::vector<std::string>> longer;
@@ -69,14 +81,16 @@ void OutsideDecoder::bind(const std::vector<std::vector<std::string>>& labels) {
   bound_labels_ = labels;
 }
 
-OutsideResult OutsideDecoder::decode(const Corpus& given, const std::vector<OutsideScores>& scores, const Request& request) {
+OutsideResult OutsideDecoder::decode(const Corpus& given, const std::vector<OutsideScores>& scores,
+                                     const Request& request) {
   const Sequence& sequence = given.sequences[0];
   const auto labels = mapped(scores, [](const OutsideScores& task) { return mapped(task.labels, nfc); });
   bind(labels);
   evidence_.read(given);
   binding_->read(evidence_);
   Scores joint = well_formed(tasks_[0], labels[0], scores[0], sequence.size());
-  for (size_t k = 1; k < tasks_.size(); ++k) joint = joint_scores(joint, well_formed(tasks_[k], labels[k], scores[k], sequence.size()));
+  for (size_t k = 1; k < tasks_.size(); ++k)
+    joint = joint_scores(joint, well_formed(tasks_[k], labels[k], scores[k], sequence.size()));
   // Task k's part of a joint label.
   const auto part = [&](size_t label, size_t k) {
     for (size_t later = tasks_.size() - 1; later > k; --later) label /= labels[later].size();
@@ -88,12 +102,13 @@ OutsideResult OutsideDecoder::decode(const Corpus& given, const std::vector<Outs
   OutsideResult result;
   for (const Decoded& decoded : found) {
     OutsideOutput& output = result.outputs.emplace_back(OutsideOutput{{}, decoded.merit.score});
-    for (size_t k = 0; k < tasks_.size(); ++k) output.labels.push_back(mapped(decoded.labels, [&](Label y) { return part(y, k); }));
+    for (size_t k = 0; k < tasks_.size(); ++k)
+      output.labels.push_back(mapped(decoded.labels, [&](Label y) { return part(y, k); }));
   }
   if (found.empty()) return result;
   result.violated = binding_->broken(sequence, found[0].labels);
   if (!request.marginals) return result;
-  const Posterior posterior = search.posterior(found[0].merit);
+  const Posterior posterior = search.posterior(found[0]);
   result.approximated = posterior.approximated;
   for (size_t k = 0; k < tasks_.size(); ++k) {
     std::vector<double>& marginals = result.marginals.emplace_back(scores[k].emissions.size());

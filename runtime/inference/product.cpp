@@ -19,7 +19,8 @@ Product::Product(const Binding& binding, const Sequence& sequence, std::vector<s
 
 Merit Product::at_start() const {
   Merit cost;
-  for (size_t m = 0; m < members_.size(); ++m) cost = cost + cost_of(binding_.owner(members_[m]), automaton(m).unavoidable[0]);
+  for (size_t m = 0; m < members_.size(); ++m)
+    cost = cost + cost_of(binding_.owner(members_[m]), automaton(m).unavoidable[0]);
   return cost;
 }
 

@@ -37,7 +37,9 @@ class Product {
 
  private:
   static constexpr State unknown{UINT32_MAX};
-  const Automaton& automaton(size_t member) const { return binding_.instances()[members_[member]].automaton(); }
+  const Automaton& automaton(size_t member) const {
+    return binding_.instances()[members_[member]].automaton();
+  }
   void make_move(State state, uint32_t letter);
 
   const Binding& binding_;

@@ -27,11 +27,13 @@ Scores joint_scores(const Scores& first, const Scores& second) {
     for (size_t y = 0; y < joint.labels; ++y) out.push_back(a[y / second.labels] + b[y % second.labels]);
   };
   for (size_t t = 0; t < joint.length; ++t) {
-    add_sums(first.emissions.data() + t * first.labels, second.emissions.data() + t * second.labels, joint.emissions);
+    add_sums(first.emissions.data() + t * first.labels, second.emissions.data() + t * second.labels,
+             joint.emissions);
   }
   std::vector<double>& matrix = joint.matrices.emplace_back();
   for (size_t from = 0; from < joint.labels; ++from) {
-    add_sums(first.step(0) + from / second.labels * first.labels, second.step(0) + from % second.labels * second.labels, matrix);
+    add_sums(first.step(0) + from / second.labels * first.labels,
+             second.step(0) + from % second.labels * second.labels, matrix);
   }
   return joint;
 }

@@ -15,7 +15,9 @@ struct Scores {
   std::vector<std::vector<double>> matrices;  // each labels x labels, [from][to]
   std::vector<uint32_t> matrix_of_step;       // empty when all steps have the first
 
-  const double* step(size_t t) const { return matrices[matrix_of_step.empty() ? 0 : matrix_of_step[t]].data(); }
+  const double* step(size_t t) const {
+    return matrices[matrix_of_step.empty() ? 0 : matrix_of_step[t]].data();
+  }
 };
 
 Scores scores_of(const Lattice& lattice);

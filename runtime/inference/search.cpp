@@ -1,6 +1,7 @@
 #include "runtime/inference/search.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "runtime/base/diagnostic.h"
 #include "runtime/base/lists.h"
@@ -10,24 +11,20 @@ namespace hint {
 namespace {
 
 /// A little worse, so that rounding cannot prune an output of this merit.
-Merit just_below(const Merit& merit) { return {merit.violations, merit.score - 1e-9 * (1 + std::abs(merit.score))}; }
-
-std::vector<double> marginals_among(const std::vector<Decoded>& outputs, size_t labels) {
-  std::vector<double> marginals(outputs[0].labels.size() * labels);
-  const auto mass = [&](const Decoded& output) { return std::exp(output.merit.score - outputs[0].merit.score); };
-  double total = 0;
-  for (const Decoded& output : outputs) total += mass(output);
-  for (const Decoded& output : outputs) {
-    for (size_t t = 0; t < output.labels.size(); ++t) marginals[t * labels + output.labels[t]] += mass(output) / total;
-  }
-  return marginals;
+Merit just_below(const Merit& merit) {
+  return {merit.violations, merit.score - 1e-9 * (1 + std::abs(merit.score))};
 }
 
 }  // namespace
 
 Search::Search(const Scores& scores, const Binding& binding, const Sequence& sequence, size_t budget)
-    : scores_(scores), binding_(binding), sequence_(sequence), budget_(budget + 4 * scores.emissions.size() * sizeof(Merit)),
-      tokens_(mapped(scores.emissions, [](double score) { return Merit{0, score}; })) {
+    : scores_(scores),
+      binding_(binding),
+      sequence_(sequence),
+      budget_(budget + 4 * scores.emissions.size() * sizeof(Merit)),
+      tokens_(mapped(scores.emissions, [](double score) {
+        return Merit{0, score};
+      })) {
   const std::span<const uint32_t> contexts = binding.contexts(sequence);
   for (size_t i = 0; i < binding.instances().size(); ++i) {
     const Automaton& automaton = binding.instances()[i].automaton();
@@ -60,13 +57,16 @@ std::vector<std::string> Search::largest_constraints(const std::vector<size_t>& 
 }
 
 // Lowers the threshold, `gap` below the bound, until nothing that was dropped could be among the results.
-std::vector<Decoded> Search::best_under(Trellis<Best>& trellis, Product& product, size_t count, double& gap) const {
+std::vector<Decoded> Search::best_under(Trellis<Best>& trellis, Product& product, size_t count,
+                                        double& gap) const {
   constexpr int most_rounds = 60;
   const Merit bound = trellis.bound() + product.at_start();
   Merit threshold = just_below({bound.violations, bound.score - gap});
   for (int round = 0;; ++round) {
     if (!trellis.sweep(product, threshold, budget_)) {
-      fail("too-large", {}, "the exact search under {} needs more than {} MB for a sequence of {}; simplify the constraint, or split the sequence",
+      fail("too-large", {},
+           "the exact search under {} needs more than {} MB for a sequence of {}; simplify the constraint, "
+           "or split the sequence",
            listing(largest_constraints(product.members())), budget_ >> 20U, counted(scores_.length, "token"));
     }
     std::vector<Decoded> found = trellis.best(product, count);
@@ -74,11 +74,13 @@ std::vector<Decoded> Search::best_under(Trellis<Best>& trellis, Product& product
     const bool enough = found.size() == count;
     if (!dropped.possible() || (!found.empty() && dropped.violations > found[0].merit.violations) ||
         (enough && !(dropped > found.back().merit))) {
-      if (enough && found[0].merit.violations == bound.violations) gap = bound.score - found.back().merit.score;
+      if (enough && found[0].merit.violations == bound.violations)
+        gap = bound.score - found.back().merit.score;
       return found;
     }
     gap = std::max(1.3 * gap + 1, bound.score - dropped.score);
-    threshold = dropped.violations == bound.violations ? just_below({bound.violations, bound.score - gap}) : Merit::impossible();
+    threshold = dropped.violations == bound.violations ? just_below({bound.violations, bound.score - gap})
+                                                       : Merit::impossible();
     if (enough) Best::merge(threshold, just_below(found.back().merit));
     if (round >= most_rounds) threshold = Merit::impossible();
   }
@@ -89,7 +91,8 @@ std::vector<Decoded> Search::best_under(Trellis<Best>& trellis, Product& product
 std::vector<Decoded> Search::best(size_t count) {
   if (scores_.length == 0) {
     Merit merit;
-    for (size_t i = 0; i < binding_.instances().size(); ++i) merit = merit + cost_of(binding_.owner(i), binding_.violations(i, sequence_));
+    for (size_t i = 0; i < binding_.instances().size(); ++i)
+      merit = merit + cost_of(binding_.owner(i), binding_.violations(i, sequence_));
     return {{{}, merit}};
   }
   Trellis<Best> trellis(scores_, tokens_);
@@ -100,7 +103,9 @@ std::vector<Decoded> Search::best(size_t count) {
     Product product(binding_, sequence_, members);
     std::vector<Decoded> found = best_under(trellis, product, count, gap);
     const size_t joined = std::erase_if(waiting, [&](size_t instance) {
-      const bool broken = std::ranges::any_of(found, [&](const Decoded& output) { return binding_.violations(instance, sequence_, output.labels) > 0; });
+      const bool broken = std::ranges::any_of(found, [&](const Decoded& output) {
+        return binding_.violations(instance, sequence_, output.labels) > 0;
+      });
       if (broken) members.push_back(instance);
       return broken;
     });
@@ -109,25 +114,34 @@ std::vector<Decoded> Search::best(size_t count) {
 }
 
 // The mass that a sweep drops is bounded, so the threshold is lowered until that is less than rounding.
-Posterior Search::posterior(const Merit& top) {
+Posterior Search::posterior(const Decoded& best) {
   const double log_tolerance = std::log(1e-8);
+  const Merit& top = best.merit;
   Posterior result;
   if (scores_.length == 0) return result;
-  {
-    Trellis<Total> trellis(scores_, tokens_);
+  Trellis<Total> trellis(scores_, tokens_);
+  // Returns by how much the dropped mass exceeds the tolerance, in logs, or nothing past the budget.
+  const auto sweep = [&](const Merit& threshold) -> std::optional<double> {
     Product product(binding_, sequence_, stateful_);
-    Merit threshold = just_below({top.violations, top.score + log_tolerance});
-    while (trellis.sweep(product, threshold, budget_)) {
-      const Merit kept = trellis.kept();
-      const Merit dropped = trellis.dropped();
-      const bool reached = kept.violations == top.violations;
-      if (reached) result.marginals = trellis.marginals(product);
-      const double excess = dropped.score - kept.score - log_tolerance;
-      if (reached && (dropped.violations > top.violations || excess <= 0)) return result;
-      threshold = reached ? just_below({top.violations, threshold.score - 1.3 * excess - 2}) : Merit::impossible();
-    }
+    if (!trellis.sweep(product, threshold, budget_)) return std::nullopt;
+    if (trellis.kept().violations != top.violations) return std::numeric_limits<double>::infinity();
+    result.marginals = trellis.marginals(product);
+    if (trellis.dropped().violations > top.violations) return 0;
+    return trellis.dropped().score - trellis.kept().score - log_tolerance;
+  };
+  Merit threshold = just_below({top.violations, top.score + log_tolerance});
+  while (const std::optional<double> excess = sweep(threshold)) {
+    if (*excess <= 0) return result;
+    if (!threshold.possible()) break;
+    threshold = just_below({top.violations, threshold.score - 1.3 * *excess - 2});
   }
-  if (result.marginals.empty()) result.marginals = marginals_among(best(200), scores_.labels);
+  for (const double gap : {8.0, 0.0}) {
+    if (result.marginals.empty()) sweep(just_below({top.violations, top.score - gap}));
+  }
+  if (result.marginals.empty()) {
+    result.marginals.resize(tokens_.size());
+    for (size_t t = 0; t < scores_.length; ++t) result.marginals[t * scores_.labels + best.labels[t]] = 1;
+  }
   result.approximated = largest_constraints(stateful_);
   return result;
 }

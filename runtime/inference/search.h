@@ -22,13 +22,13 @@ class Search {
   static constexpr size_t default_budget = size_t{600} << 20U;
 
   /// `budget` is the memory that the automata may add to that of the plain chain.
-  Search(const Scores& scores, const Binding& binding, const Sequence& sequence, size_t budget = default_budget);
+  Search(const Scores& scores, const Binding& binding, const Sequence& sequence,
+         size_t budget = default_budget);
 
   /// Distinct outputs, best first; none if the scores forbid all. Fails, naming constraints, past the budget.
   std::vector<Decoded> best(size_t count);
 
-  /// `top` is the merit of the best output.
-  Posterior posterior(const Merit& top);
+  Posterior posterior(const Decoded& best);
 
  private:
   std::vector<Decoded> best_under(Trellis<Best>& trellis, Product& product, size_t count, double& gap) const;

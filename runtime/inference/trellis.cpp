@@ -17,7 +17,8 @@ inline void offer(Merit& into, const Merit& merit) {
 template <class Merge>
 Merit leave(const double* step_from, const std::vector<Merit>& after) {
   Merit merged = Merit::impossible();
-  for (size_t to = 0; to < after.size(); ++to) offer<Merge>(merged, {after[to].violations, after[to].score + step_from[to]});
+  for (size_t to = 0; to < after.size(); ++to)
+    offer<Merge>(merged, {after[to].violations, after[to].score + step_from[to]});
   return merged;
 }
 
@@ -25,11 +26,16 @@ Merit leave(const double* step_from, const std::vector<Merit>& after) {
 
 template <class Merge>
 Trellis<Merge>::Trellis(const Scores& scores, const std::vector<Merit>& tokens)
-    : scores_(scores), tokens_(tokens), labels_(scores.labels), ahead_(tokens.size()), layers_(scores.length) {
+    : scores_(scores),
+      tokens_(tokens),
+      labels_(scores.labels),
+      ahead_(tokens.size()),
+      layers_(scores.length) {
   std::vector<Merit> after(labels_);
   for (size_t t = scores.length; t-- > 0;) {
     for (size_t y = 0; y < labels_; ++y) after[y] = tokens[t * labels_ + y] + ahead_[t * labels_ + y];
-    for (size_t y = 0; t > 0 && y < labels_; ++y) ahead_[(t - 1) * labels_ + y] = leave<Merge>(scores.step(t) + y * labels_, after);
+    for (size_t y = 0; t > 0 && y < labels_; ++y)
+      ahead_[(t - 1) * labels_ + y] = leave<Merge>(scores.step(t) + y * labels_, after);
   }
   for (const Merit& merit : after) offer<Merge>(bound_, merit);
 }
@@ -41,12 +47,14 @@ void Trellis<Merge>::enter(size_t token, const Merit* before, std::vector<Merit>
     const Merit merit = before[from];
     if (!merit.possible()) continue;
     const double* step = scores_.step(token) + from * labels_;
-    for (size_t to = 0; to < labels_; ++to) offer<Merge>(entering[to], {merit.violations, merit.score + step[to]});
+    for (size_t to = 0; to < labels_; ++to)
+      offer<Merge>(entering[to], {merit.violations, merit.score + step[to]});
   }
 }
 
 template <class Merge>
-void Trellis<Merge>::advance(Product& product, size_t token, State from, const std::vector<Merit>& entering, const Merit& threshold) {
+void Trellis<Merge>::advance(Product& product, size_t token, State from, const std::vector<Merit>& entering,
+                             const Merit& threshold) {
   Layer& layer = layers_[token];
   for (size_t y = 0; y < labels_; ++y) {
     const auto survives = [&](const Merit& merit) {
@@ -105,7 +113,9 @@ std::vector<Decoded> Trellis<Merge>::best(Product& product, size_t count) const 
   struct Branch {
     Merit merit;
     size_t order = 0, parent = 0, token = 0, cell = 0;
-    bool operator<(const Branch& other) const { return other.merit > merit || (!(merit > other.merit) && order > other.order); }
+    bool operator<(const Branch& other) const {
+      return other.merit > merit || (!(merit > other.merit) && order > other.order);
+    }
   };
   std::priority_queue<Branch> branches;
   std::vector<Decoded> outputs;
@@ -113,7 +123,8 @@ std::vector<Decoded> Trellis<Merge>::best(Product& product, size_t count) const 
   size_t order = 0;
   // Returns the cell of the best option, and queues the others.
   const auto choose = [&](const Merit& whole, size_t token) {
-    const auto best = std::ranges::min_element(options, [](const auto& a, const auto& b) { return a.first > b.first; });
+    const auto best =
+        std::ranges::min_element(options, [](const auto& a, const auto& b) { return a.first > b.first; });
     for (auto other = options.begin(); outputs.size() < count && other != options.end(); ++other) {
       if (other == best || other->first.violations != best->first.violations) continue;
       const Merit merit{whole.violations, whole.score - (best->first.score - other->first.score)};
@@ -128,13 +139,15 @@ std::vector<Decoded> Trellis<Merge>::best(Product& product, size_t count) const 
     const Merit ending = product.at_end(layers_[last].states[slot]);
     for (size_t cell = slot * labels_; cell < (slot + 1) * labels_; ++cell) {
       const Merit merit = layers_[last].merits[cell] + ending;
-      if (merit.possible() && merit.violations == kept_.violations) branches.push({merit, order++, 0, last, cell});
+      if (merit.possible() && merit.violations == kept_.violations)
+        branches.push({merit, order++, 0, last, cell});
     }
   }
   while (outputs.size() < count && !branches.empty()) {
     const Branch branch = branches.top();
     branches.pop();
-    outputs.push_back({branch.token == last ? Output(last + 1) : outputs[branch.parent].labels, branch.merit});
+    outputs.push_back(
+        {branch.token == last ? Output(last + 1) : outputs[branch.parent].labels, branch.merit});
     for (size_t t = branch.token, cell = branch.cell;; --t) {
       const size_t label = cell % labels_;
       outputs.back().labels[t] = Label(label);
@@ -144,7 +157,8 @@ std::vector<Decoded> Trellis<Merge>::best(Product& product, size_t count) const 
       for (size_t slot = 0; slot < before.states.size(); ++slot) {
         const auto [cost, target] = product.move(before.states[slot], t, label);
         for (size_t from = 0; target == layers_[t].states[cell / labels_] && from < labels_; ++from) {
-          const Merit merit = before.merits[slot * labels_ + from] + cost + Merit{0, scores_.step(t)[from * labels_ + label]};
+          const Merit merit =
+              before.merits[slot * labels_ + from] + cost + Merit{0, scores_.step(t)[from * labels_ + label]};
           if (merit.possible()) options.emplace_back(merit, slot * labels_ + from);
         }
       }
@@ -170,11 +184,14 @@ std::vector<double> Trellis<Merge>::marginals(Product& product) const {
       for (size_t y = 0; !is_last && y < labels_; ++y) {
         const auto [cost, target] = product.move(layer.states[slot], t + 1, y);
         const auto found = later_slots.find(target);
-        after[y] = found == later_slots.end() ? Merit::impossible() : cost + tokens_[(t + 1) * labels_ + y] + later[found->second * labels_ + y];
+        after[y] = found == later_slots.end()
+                       ? Merit::impossible()
+                       : cost + tokens_[(t + 1) * labels_ + y] + later[found->second * labels_ + y];
       }
       for (size_t y = 0, cell = slot * labels_; y < labels_; ++y, ++cell) {
         if (!layer.merits[cell].possible()) continue;
-        behind[cell] = is_last ? product.at_end(layer.states[slot]) : leave<Merge>(scores_.step(t + 1) + y * labels_, after);
+        behind[cell] = is_last ? product.at_end(layer.states[slot])
+                               : leave<Merge>(scores_.step(t + 1) + y * labels_, after);
         offer<Merge>(through[y], layer.merits[cell] + behind[cell]);
       }
     }
@@ -183,7 +200,8 @@ std::vector<double> Trellis<Merge>::marginals(Product& product) const {
     for (const Merit& merit : through) offer<Best>(top, merit);
     double total = 0;
     for (size_t y = 0; y < labels_; ++y) {
-      if (through[y].violations == top.violations) total += result[t * labels_ + y] = std::exp(through[y].score - top.score);
+      if (through[y].violations == top.violations)
+        total += result[t * labels_ + y] = std::exp(through[y].score - top.score);
     }
     for (size_t y = 0; y < labels_; ++y) result[t * labels_ + y] /= total;
     later.swap(behind);

@@ -47,7 +47,8 @@ class Trellis {
   };
 
   void enter(size_t token, const Merit* before, std::vector<Merit>& entering) const;
-  void advance(Product& product, size_t token, State from, const std::vector<Merit>& entering, const Merit& threshold);
+  void advance(Product& product, size_t token, State from, const std::vector<Merit>& entering,
+               const Merit& threshold);
 
   const Scores& scores_;
   const std::vector<Merit>& tokens_;

@@ -13,10 +13,13 @@
 namespace hint {
 namespace {
 
-float setting(const Settings& settings, const char* name, double fallback) { return static_cast<float>(settings.get_or(name, fallback)); }
+float setting(const Settings& settings, const char* name, double fallback) {
+  return static_cast<float>(settings.get_or(name, fallback));
+}
 
 /// Each feature is dropped with probability `rate`, and the rest are scaled up to make up for it.
-kernels::RowLists thin_out(const kernels::RowLists& rows, size_t length, float rate, Random& random, FeatureLists& kept) {
+kernels::RowLists thin_out(const kernels::RowLists& rows, size_t length, float rate, Random& random,
+                           FeatureLists& kept) {
   size_t most = 0;
   for (size_t t = 0; t < length; ++t) most += rows[t].count;
   room(kept.starts, length + 1);
@@ -42,7 +45,8 @@ void shrink(Floats& weights, const Floats& squares, float step, float l1, float 
   for (size_t i = 0; i < weights.size(); ++i) {
     if (weights[i] == 0) continue;
     const float rate = step / std::sqrt(squares[i] + kernels::adagrad_floor);
-    weights[i] = std::copysign(std::max(0.0F, std::abs(weights[i]) - rate * l1), weights[i]) / (1 + 2 * rate * l2);
+    weights[i] =
+        std::copysign(std::max(0.0F, std::abs(weights[i]) - rate * l1), weights[i]) / (1 + 2 * rate * l2);
   }
 }
 
@@ -60,14 +64,16 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
   Floats weights = starting_weights(lesson);
   Floats squares(weights.size());
   CrfLoss loss(space, setting(settings, "margin", 3), 0.01F);
-  const CrfLoss::Sink descend = [&, stride = space.layout().stride()](const kernels::Rows& rows, const float* gradient, size_t width) {
+  const CrfLoss::Sink descend = [&, stride = space.layout().stride()](const kernels::Rows& rows,
+                                                                      const float* gradient, size_t width) {
     kernels::adagrad(weights.data(), squares.data(), stride, rows, gradient, width, step);
   };
   Random random(seed + 1);
   FeatureLists kept;
   float scale = 1;
   const auto visit = [&](size_t e) {
-    const kernels::RowLists rows = dropout > 0 ? thin_out(space.rows(e), space.length(e), dropout, random, kept) : space.rows(e);
+    const kernels::RowLists rows =
+        dropout > 0 ? thin_out(space.rows(e), space.length(e), dropout, random, kept) : space.rows(e);
     loss(e, lesson.examples[e], weights, rows, descend);
   };
   const auto end_epoch = [&] {
@@ -110,7 +116,8 @@ std::vector<uint32_t> supported_weights(ChainSpace& space, const Lesson& lesson)
   std::vector<uint32_t> indices;
   for (size_t i = 0; i < used.size(); ++i) {
     const bool in_backbone = i < layout.feature_row(0) * stride && i % stride < layout.labels;
-    if (used[i] || in_backbone || (lesson.warm_start != nullptr && (*lesson.warm_start)[i] != 0)) indices.push_back(static_cast<uint32_t>(i));
+    if (used[i] || in_backbone || (lesson.warm_start != nullptr && (*lesson.warm_start)[i] != 0))
+      indices.push_back(static_cast<uint32_t>(i));
   }
   return indices;
 }
@@ -131,7 +138,8 @@ Floats fit_batch(ChainSpace& space, const Lesson& lesson, const Settings& settin
     place(point);
     double total = 0;
     for (size_t e = 0; e < lesson.examples.size(); ++e) {
-      total += loss(e, lesson.examples[e], weights, space.rows(e), collect).value_or(std::numeric_limits<double>::infinity());
+      total += loss(e, lesson.examples[e], weights, space.rows(e), collect)
+                   .value_or(std::numeric_limits<double>::infinity());
     }
     for (size_t i = 0; i < indices.size(); ++i) {
       total += double{l2} * point[i] * point[i];
@@ -141,7 +149,9 @@ Floats fit_batch(ChainSpace& space, const Lesson& lesson, const Settings& settin
   };
   std::vector<float> point = mapped(indices, [&](uint32_t index) { return weights[index]; });
   minimise_lbfgs(objective, point,
-                 {.l1 = settings.get_or("l1", 0.0), .iterations = static_cast<size_t>(settings.get_or("epochs", 500.0)), .progress = lesson.progress});
+                 {.l1 = settings.get_or("l1", 0.0),
+                  .iterations = static_cast<size_t>(settings.get_or("epochs", 500.0)),
+                  .progress = lesson.progress});
   place(point);
   return weights;
 }

@@ -7,8 +7,13 @@
 namespace hint {
 
 CrfLoss::CrfLoss(ChainSpace& space, float margin, float negligible)
-    : space_(space), labels_(space.layout().labels), stride_(space.layout().stride()), margin_(margin),
-      negligible_(negligible), allowed_(labels_), pairs_(labels_ * stride_) {}
+    : space_(space),
+      labels_(space.layout().labels),
+      stride_(space.layout().stride()),
+      margin_(margin),
+      negligible_(negligible),
+      allowed_(labels_),
+      pairs_(labels_ * stride_) {}
 
 std::optional<double> CrfLoss::aim(const Example& example, const Lattice& lattice) {
   const size_t length = lattice.length();
@@ -25,7 +30,8 @@ std::optional<double> CrfLoss::aim(const Example& example, const Lattice& lattic
         for (size_t t = 0; t < length; ++t) {
           allowed_.set_step(t, lattice.step(t));
           for (size_t y = 0; y < stride_; ++y) {
-            allowed_.emissions(t)[y] = y < labels_ && partial.allowed[t * labels_ + y] != 0 ? lattice.emissions(t)[y] : forbidden;
+            allowed_.emissions(t)[y] =
+                y < labels_ && partial.allowed[t * labels_ + y] != 0 ? lattice.emissions(t)[y] : forbidden;
           }
         }
         if (!target_.compute(allowed_)) return std::nullopt;
@@ -33,12 +39,15 @@ std::optional<double> CrfLoss::aim(const Example& example, const Lattice& lattic
         return target_.log_partition();
       },
       [&](const SoftLabels& soft) -> std::optional<double> {
-        if (space_.layout().pair_features > 0) fail("unsuitable-learner", {}, "pair() features cannot learn from soft labels");
+        if (space_.layout().pair_features > 0)
+          fail("unsuitable-learner", {}, "pair() features cannot learn from soft labels");
         double score = 0;
         const auto add = [&](float share, float value) { score += share > 0 ? double{share} * value : 0; };
         for (size_t y = 0; y < labels_; ++y) {
-          for (size_t t = 0; t < length; ++t) add(wanted[t * stride_ + y] = soft.tokens[t * labels_ + y], lattice.emissions(t)[y]);
-          for (size_t a = 0; a < labels_; ++a) add(soft.pairs[a * labels_ + y], lattice.step(0).scores()[a * stride_ + y]);
+          for (size_t t = 0; t < length; ++t)
+            add(wanted[t * stride_ + y] = soft.tokens[t * labels_ + y], lattice.emissions(t)[y]);
+          for (size_t a = 0; a < labels_; ++a)
+            add(soft.pairs[a * labels_ + y], lattice.step(0).scores()[a * stride_ + y]);
         }
         return score;
       });
@@ -54,7 +63,8 @@ void CrfLoss::pair_gradient(const Example& example, size_t first, size_t last) {
       },
       [&](const PartialLabels&) { target_.add_pairs(first, last, -example.weight, pairs_.data()); },
       [&](const SoftLabels& soft) {
-        for (size_t i = 0; i < soft.pairs.size(); ++i) pairs_[i / labels_ * stride_ + i % labels_] -= example.weight * soft.pairs[i];
+        for (size_t i = 0; i < soft.pairs.size(); ++i)
+          pairs_[i / labels_ * stride_ + i % labels_] -= example.weight * soft.pairs[i];
       });
 }
 
@@ -65,13 +75,16 @@ std::optional<double> CrfLoss::operator()(size_t index, const Example& example, 
   const std::optional<double> target = aim(example, lattice);
   if (!target) return std::nullopt;
   if (const auto* partial = std::get_if<PartialLabels>(&example.target)) {
-    add_margin(lattice, margin_, [&](size_t t, size_t y) { return static_cast<float>(partial->allowed[t * labels_ + y]); });
+    add_margin(lattice, margin_,
+               [&](size_t t, size_t y) { return static_cast<float>(partial->allowed[t * labels_ + y]); });
   } else {
     // Lowering the right labels is the same as raising the wrong ones, but for a constant.
-    kernels::add_scaled(lattice.emissions(0), wanted_.data(), -margin_, length * stride_, lattice.emissions(0));
+    kernels::add_scaled(lattice.emissions(0), wanted_.data(), -margin_, length * stride_,
+                        lattice.emissions(0));
   }
   if (!model_.compute(lattice)) return std::nullopt;
-  const double raised = std::holds_alternative<PartialLabels>(example.target) ? 0 : margin_ * static_cast<double>(length);
+  const double raised =
+      std::holds_alternative<PartialLabels>(example.target) ? 0 : margin_ * static_cast<double>(length);
 
   const auto emit = [&](size_t row, const float* gradient, size_t width) {
     const auto id = static_cast<uint32_t>(row);
@@ -83,7 +96,8 @@ std::optional<double> CrfLoss::operator()(size_t index, const Example& example, 
   bool any = false;
   for (size_t t = 0; t < length; ++t) {
     const float* gradient = residual + t * stride_;
-    if (negligible_ > 0 && kernels::largest_magnitude(gradient, stride_) <= negligible_ * example.weight) continue;
+    if (negligible_ > 0 && kernels::largest_magnitude(gradient, stride_) <= negligible_ * example.weight)
+      continue;
     any = true;
     sink(rows[t], gradient, stride_);
     if (t == 0) emit(space_.layout().start_row(), gradient, stride_);

@@ -1,7 +1,8 @@
 // A chain CRF's loss on one example, and its gradient; both optimisers are built on this.
 //
-// The loss is log Z less the log mass of the outputs that the labels allow; for soft labels, less the expected
-// score. A margin raises the score of every wrong label inside Z (the softmax margin of Gimpel and Smith).
+// The loss is log Z less the log mass of the outputs that the labels allow; for soft labels, less the
+// expected score. A margin raises the score of every wrong label inside Z (the softmax margin of Gimpel and
+// Smith).
 #pragma once
 
 #include <functional>
@@ -14,7 +15,8 @@ namespace hint {
 
 class CrfLoss {
  public:
-  /// The gradient for the `width` weights that start at each of the rows, to be multiplied by the row's value.
+  /// The gradient for the `width` weights that start at each of the rows, to be multiplied by the row's
+  /// value.
   using Sink = std::function<void(const kernels::Rows& rows, const float* gradient, size_t width)>;
 
   /// The features of a token whose gradient is no larger than `negligible` are left out of it.

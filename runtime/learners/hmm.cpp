@@ -43,7 +43,9 @@ Floats fit_hmm(const Lesson& lesson, const Settings& settings) {
   const auto min_count = static_cast<size_t>(settings.get_or("min_count", 2.0));
   const Counts counts = count(space, lesson.examples);
   const auto seen = [&](size_t row, size_t label) { return counts.of_weight[row * stride + label]; };
-  const auto is_known = [&](size_t feature) { return counts.of_row[layout.feature_row(feature)] >= min_count; };
+  const auto is_known = [&](size_t feature) {
+    return counts.of_row[layout.feature_row(feature)] >= min_count;
+  };
   const auto log_share = [&](double part, double whole, size_t outcomes) {
     return std::log((part + smoothing) / (whole + smoothing * static_cast<double>(outcomes)));
   };
@@ -66,15 +68,19 @@ Floats fit_hmm(const Lesson& lesson, const Settings& settings) {
 
   // Every token pays for unknown values on entering its label, and a known value's row holds the difference.
   Floats weights(space.dimension());
-  const auto set = [&](size_t row, size_t label, double weight) { weights[row * stride + label] = static_cast<float>(weight); };
+  const auto set = [&](size_t row, size_t label, double weight) {
+    weights[row * stride + label] = static_cast<float>(weight);
+  };
   std::vector<double> all_unknown(labels);
   for (const auto& [id, family] : families) {
-    for (size_t y = 0; y < labels; ++y) all_unknown[y] += log_share(family.unknown[y], family.total[y], family.outcomes);
+    for (size_t y = 0; y < labels; ++y)
+      all_unknown[y] += log_share(family.unknown[y], family.total[y], family.outcomes);
   }
   for (size_t f = 0; f < layout.features; ++f) {
     const Family& family = families[space.families()[f]];
     for (size_t y = 0; is_known(f) && y < labels; ++y) {
-      set(layout.feature_row(f), y, std::log((seen(layout.feature_row(f), y) + smoothing) / (family.unknown[y] + smoothing)));
+      set(layout.feature_row(f), y,
+          std::log((seen(layout.feature_row(f), y) + smoothing) / (family.unknown[y] + smoothing)));
     }
   }
   for (size_t from = 0; from <= layout.start_row(); ++from) {
@@ -82,7 +88,8 @@ Floats fit_hmm(const Lesson& lesson, const Settings& settings) {
     const double* row = &counts.of_weight[from * stride];
     const double total = std::accumulate(row, row + labels, may_end ? seen(layout.end_row(), from) : 0.0);
     const size_t outcomes = labels + (may_end ? 1 : 0);
-    for (size_t to = 0; to < labels; ++to) set(from, to, log_share(row[to], total, outcomes) + all_unknown[to]);
+    for (size_t to = 0; to < labels; ++to)
+      set(from, to, log_share(row[to], total, outcomes) + all_unknown[to]);
     if (may_end) set(layout.end_row(), from, log_share(seen(layout.end_row(), from), total, outcomes));
   }
   return weights;

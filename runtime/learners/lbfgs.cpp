@@ -53,7 +53,8 @@ Vector direction(const Vector& slope, const std::deque<Correction>& history) {
 }
 
 /// Backtracks until the objective falls enough. Under L1 no weight may cross zero, or leave it uphill.
-bool search_line(const Objective& objective, const Iterate& from, const Vector& slope, const Vector& way, double l1, Iterate& to) {
+bool search_line(const Objective& objective, const Iterate& from, const Vector& slope, const Vector& way,
+                 double l1, Iterate& to) {
   for (int halvings = 0; halvings < 25; ++halvings) {
     Vector point = from.point + std::ldexp(1.0F, -halvings) * way;
     for (Eigen::Index i = 0; l1 > 0 && i < point.size(); ++i) {
@@ -87,8 +88,11 @@ void minimise_lbfgs(const Objective& objective, std::vector<float>& point, const
     if (history.size() > memory) history.pop_front();
     at = std::move(next);
     values.push_back(at.value);
-    options.progress(static_cast<double>(values.size()) / static_cast<double>(std::min(options.iterations + 1, values.size() + 50)));
-    if (values.size() > window && values[values.size() - 1 - window] - at.value < options.tolerance * std::abs(at.value)) break;
+    options.progress(static_cast<double>(values.size()) /
+                     static_cast<double>(std::min(options.iterations + 1, values.size() + 50)));
+    if (values.size() > window &&
+        values[values.size() - 1 - window] - at.value < options.tolerance * std::abs(at.value))
+      break;
   }
   result = at.point;
 }

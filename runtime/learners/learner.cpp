@@ -10,8 +10,16 @@ namespace {
 
 constexpr std::array learners{
     Learner{"hmm", {}, fit_hmm},
-    Learner{"perceptron", {.warm_start = true, .pair_and_real_features = true, .any_space = true, .calibrated = true}, fit_perceptron},
-    Learner{"crf", {.partial_labels = true, .soft_labels = true, .warm_start = true, .pair_and_real_features = true, .calibrated = true}, fit_crf},
+    Learner{"perceptron",
+            {.warm_start = true, .pair_and_real_features = true, .any_space = true, .calibrated = true},
+            fit_perceptron},
+    Learner{"crf",
+            {.partial_labels = true,
+             .soft_labels = true,
+             .warm_start = true,
+             .pair_and_real_features = true,
+             .calibrated = true},
+            fit_crf},
 };
 
 }  // namespace
@@ -31,7 +39,8 @@ Floats fit(const LearnerPlan& plan, const Lesson& lesson) {
   const auto* chain = dynamic_cast<const ChainSpace*>(&lesson.space);
   require(can.any_space || chain != nullptr, "outputs that are not sequences");
   require(can.warm_start || lesson.warm_start == nullptr, "a warm start");
-  require(can.pair_and_real_features || chain == nullptr || (chain->layout().pair_features == 0 && chain->rows(0).values == nullptr),
+  require(can.pair_and_real_features || chain == nullptr ||
+              (chain->layout().pair_features == 0 && chain->rows(0).values == nullptr),
           "pair() or number() features");
   for (const Example& example : lesson.examples) {
     require(can.partial_labels || !std::holds_alternative<PartialLabels>(example.target), "partial labels");

@@ -9,9 +9,12 @@ namespace hint {
 namespace {
 
 /// Splits the examples, in a random order, into those to hold back and the rest.
-std::pair<std::vector<size_t>, std::vector<size_t>> hold_back(std::span<const Example> examples, Random& random) {
+std::pair<std::vector<size_t>, std::vector<size_t>> hold_back(std::span<const Example> examples,
+                                                              Random& random) {
   constexpr size_t enough_slots = 6000;
-  const auto can_judge = [](const Example& example) { return example.gold && std::holds_alternative<Output>(example.target); };
+  const auto can_judge = [](const Example& example) {
+    return example.gold && std::holds_alternative<Output>(example.target);
+  };
   const auto most = static_cast<size_t>(std::ranges::count_if(examples, can_judge)) / 6;
   std::vector<size_t> held;
   std::vector<size_t> rest;
@@ -51,12 +54,14 @@ void run_online(const Lesson& lesson, size_t epochs, uint64_t seed, const Online
   }
 }
 
-float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<const size_t> examples, float expected) {
+float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<const size_t> examples,
+                        float expected) {
   const auto loss = [&](double log_factor) {
     double total = 2 * log_factor * log_factor;
     for (const size_t e : examples) {
       const auto& gold = std::get<Output>(lesson.examples[e].target);
-      std::vector<float> marginals = lesson.space.marginals(e, weights, expected * static_cast<float>(std::exp(log_factor)), gold);
+      std::vector<float> marginals =
+          lesson.space.marginals(e, weights, expected * static_cast<float>(std::exp(log_factor)), gold);
       marginals.resize(gold.size());
       for (const float marginal : marginals) total -= std::log(std::max(marginal, 1e-7F));
     }

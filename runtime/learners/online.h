@@ -24,6 +24,7 @@ void run_online(const Lesson& lesson, size_t epochs, uint64_t seed, const Online
 
 /// The factor for the weights that makes the marginals of these examples' labels likeliest. With few examples
 /// it stays near `expected`.
-float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<const size_t> examples, float expected);
+float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<const size_t> examples,
+                        float expected);
 
 }  // namespace hint

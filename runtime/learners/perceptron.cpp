@@ -1,5 +1,5 @@
-// The averaged structured perceptron, for any output space. With `lag` the sum of each update times the number
-// of visits before it, the mean of the weights over n visits is weights - lag / n.
+// The averaged structured perceptron, for any output space. With `lag` the sum of each update times the
+// number of visits before it, the mean of the weights over n visits is weights - lag / n.
 #include "runtime/learners/learner.h"
 #include "runtime/learners/online.h"
 
@@ -10,7 +10,8 @@ Floats fit_perceptron(const Lesson& lesson, const Settings& settings) {
   Floats lag(weights.size());
   size_t visits = 0;
   const auto add_lag = [&](float sign) {
-    kernels::add_scaled(weights.data(), lag.data(), sign / static_cast<float>(visits), weights.size(), weights.data());
+    kernels::add_scaled(weights.data(), lag.data(), sign / static_cast<float>(visits), weights.size(),
+                        weights.data());
   };
   Output guess;
   SparseVector update;
@@ -36,8 +37,8 @@ Floats fit_perceptron(const Lesson& lesson, const Settings& settings) {
     scale = calibrating_scale(lesson, weights, held_back, usual_scale);
     add_lag(1);
   };
-  run_online(lesson, static_cast<size_t>(settings.get_or("epochs", 10.0)), static_cast<uint64_t>(settings.get_or("seed", 1.0)),
-             {.visit = visit, .calibrate = calibrate});
+  run_online(lesson, static_cast<size_t>(settings.get_or("epochs", 10.0)),
+             static_cast<uint64_t>(settings.get_or("seed", 1.0)), {.visit = visit, .calibrate = calibrate});
   add_lag(-1);
   kernels::scale_and_prune(weights.data(), weights.size(), scale, 1e-4F);
   return weights;

@@ -12,10 +12,12 @@ double weight_in(const Stage& stage, size_t row, Label label) {
 }
 
 /// What token t and its two steps add to one output more than to another.
-std::vector<Reason> reasons_at(const Stage& stage, const FeatureLists& features, const Lattice& lattice, size_t t,
-                               const Output& chosen, const Output& rival) {
+std::vector<Reason> reasons_at(const Stage& stage, const FeatureLists& features, const Lattice& lattice,
+                               size_t t, const Output& chosen, const Output& rival) {
   const ChainLayout layout = stage.layout();
-  const auto gap = [&](size_t row) { return weight_in(stage, row, chosen[t]) - weight_in(stage, row, rival[t]); };
+  const auto gap = [&](size_t row) {
+    return weight_in(stage, row, chosen[t]) - weight_in(stage, row, rival[t]);
+  };
   const auto step = [&](size_t into, const Output& path) {
     return lattice.step(into).scores()[path[into - 1] * lattice.stride() + path[into]];
   };
@@ -25,12 +27,15 @@ std::vector<Reason> reasons_at(const Stage& stage, const FeatureLists& features,
                        features.value(at) * gap(layout.feature_row(features.ids[at]))});
   }
   reasons.push_back(t == 0 ? Reason{"starting the sequence", gap(layout.start_row())}
-                           : Reason{fmt::format("after {}", stage.labels.text(chosen[t - 1])), step(t, chosen) - step(t, rival)});
+                           : Reason{fmt::format("after {}", stage.labels.text(chosen[t - 1])),
+                                    step(t, chosen) - step(t, rival)});
   reasons.push_back(t + 1 == chosen.size()
                         ? Reason{"ending the sequence", gap(layout.end_row())}
-                        : Reason{fmt::format("before {}", stage.labels.text(chosen[t + 1])), step(t + 1, chosen) - step(t + 1, rival)});
+                        : Reason{fmt::format("before {}", stage.labels.text(chosen[t + 1])),
+                                 step(t + 1, chosen) - step(t + 1, rival)});
   std::erase_if(reasons, [](const Reason& reason) { return reason.weight == 0; });
-  std::ranges::stable_sort(reasons, std::greater(), [](const Reason& reason) { return std::abs(reason.weight); });
+  std::ranges::stable_sort(reasons, std::greater(),
+                           [](const Reason& reason) { return std::abs(reason.weight); });
   return reasons;
 }
 
@@ -49,13 +54,15 @@ Output best_other(Lattice& lattice, const LabelSet& labels, size_t t, Label chos
 
 }  // namespace
 
-Explainer::Explainer(const Model& model, const Stage& stage, const Corpus& batch) : stage_(stage), evidence_(model.lexicons), scorer_(stage) {
+Explainer::Explainer(const Model& model, const Stage& stage, const Corpus& batch)
+    : stage_(stage), evidence_(model.lexicons), scorer_(stage) {
   evidence_.read(batch);
   scorer_.read(evidence_);
   for (size_t left_out = 0; left_out <= stage.constraints.size(); ++left_out) {
     std::vector<Constraint> rest = stage.constraints;
     if (left_out < rest.size()) rest.erase(rest.begin() + static_cast<ptrdiff_t>(left_out));
-    decoders_.emplace_back(std::move(rest), choices_of(model, stage), stage.pair_features.size() == 0).read(evidence_);
+    decoders_.emplace_back(std::move(rest), choices_of(model, stage), stage.pair_features.size() == 0)
+        .read(evidence_);
   }
 }
 
@@ -72,12 +79,14 @@ std::vector<TokenExplanation> Explainer::explain(const Sequence& sequence) {
   const Output chosen = decode(decoders_.back());
   const std::vector<size_t> broken_when_free = decoders_.back().binding().violations(sequence, free);
   std::vector<Output> without;
-  for (size_t c = 0; chosen != free && c < stage_.constraints.size(); ++c) without.push_back(decode(decoders_[c]));
+  for (size_t c = 0; chosen != free && c < stage_.constraints.size(); ++c)
+    without.push_back(decode(decoders_[c]));
 
   const LabelSet& labels = stage_.labels;
   std::vector<TokenExplanation> result;
   for (size_t t = 0; t < sequence.size(); ++t) {
-    TokenExplanation& token = result.emplace_back(TokenExplanation{std::string(labels.text(chosen[t])), std::string(labels.text(free[t]))});
+    TokenExplanation& token = result.emplace_back(
+        TokenExplanation{std::string(labels.text(chosen[t])), std::string(labels.text(free[t]))});
     const bool overruled = token.label != token.unconstrained;
     const auto blame = [&](auto guilty) {
       for (size_t c = 0; c < stage_.constraints.size(); ++c) {

@@ -1,5 +1,5 @@
-// Works on a stream of batches on all threads, and hands the results on in their order. Only a few batches are
-// in flight at a time, so memory stays flat.
+// Works on a stream of batches on all threads, and hands the results on in their order. Only a few batches
+// are in flight at a time, so memory stays flat.
 #pragma once
 
 #include <tbb/global_control.h>

@@ -23,7 +23,9 @@ struct SparseRows {
   std::vector<Entry> entries;
 
   size_t size() const { return starts.size() - 1; }
-  std::span<const Entry> operator[](size_t row) const { return {entries.data() + starts[row], starts[row + 1] - starts[row]}; }
+  std::span<const Entry> operator[](size_t row) const {
+    return {entries.data() + starts[row], starts[row + 1] - starts[row]};
+  }
   void add_to(float* dense, size_t row, float factor) const {
     for (const Entry& entry : (*this)[row]) dense[entry.label] += factor * entry.weight;
   }

@@ -39,7 +39,8 @@ void write(ByteWriter& out, const FeatureIndex& index) {
 FeatureIndex read_index(ByteReader& in, const std::vector<Template>& templates) {
   FeatureIndex index;
   for (size_t n = in.count(); n > 0; --n) index.add_value(read_text(in));
-  const auto widths = mapped(templates, [](const Template& t) { return std::ranges::count(t.terms, false, &Term::numeric); });
+  const auto widths =
+      mapped(templates, [](const Template& t) { return std::ranges::count(t.terms, false, &Term::numeric); });
   const size_t size = in.count();
   index.reserve(size);
   std::vector<uint32_t> tuple;
@@ -69,7 +70,8 @@ std::string stage_bytes(const Stage& stage) {
 }
 
 Stage read_stage(const Json& json, ByteReader in) {
-  Stage stage{LabelSet(json.at("task"), json.at("labels")), {json.at("templates"), json.at("pair_templates")}};
+  Stage stage{LabelSet(json.at("task"), json.at("labels")),
+              {json.at("templates"), json.at("pair_templates")}};
   stage.constraints = json.at("constraints");
   stage.features = read_index(in, stage.templates.templates);
   stage.pair_features = read_index(in, stage.templates.pair_templates);
@@ -125,10 +127,12 @@ Model read_sections(ByteReader in) {
   Model model{.inputs = header.at("inputs"), .input_tasks = header.at("input_tasks")};
   for (const Json& stage : header.at("stages")) {
     const std::string name = stage.at("task").at("name");
-    model.stages.push_back(std::make_shared<const Stage>(read_stage(stage, ByteReader(section("task/" + name)))));
+    model.stages.push_back(
+        std::make_shared<const Stage>(read_stage(stage, ByteReader(section("task/" + name)))));
     for (const std::string& lexicon : model.stages.back()->needs().lexicons) {
       if (model.lexicons.contains(lexicon)) continue;
-      model.lexicons[lexicon] = std::make_shared<const Lexicon>(read_lexicon(ByteReader(section("lexicon/" + lexicon))));
+      model.lexicons[lexicon] =
+          std::make_shared<const Lexicon>(read_lexicon(ByteReader(section("lexicon/" + lexicon))));
     }
   }
   ByteReader::require(!model.stages.empty() && !model.inputs.empty());
@@ -146,10 +150,16 @@ std::string encode_model(const Model& model) {
     out.text(bytes);
   };
   const auto describe = [](const std::shared_ptr<const Stage>& stage) {
-    return Json{{"task", stage->labels.task()}, {"labels", stage->labels.types()}, {"templates", stage->templates.templates},
-                {"pair_templates", stage->templates.pair_templates}, {"constraints", stage->constraints}};
+    return Json{{"task", stage->labels.task()},
+                {"labels", stage->labels.types()},
+                {"templates", stage->templates.templates},
+                {"pair_templates", stage->templates.pair_templates},
+                {"constraints", stage->constraints}};
   };
-  section("pipeline", Json{{"inputs", model.inputs}, {"input_tasks", model.input_tasks}, {"stages", mapped(model.stages, describe)}}.dump());
+  section("pipeline", Json{{"inputs", model.inputs},
+                           {"input_tasks", model.input_tasks},
+                           {"stages", mapped(model.stages, describe)}}
+                          .dump());
   for (const auto& stage : model.stages) section("task/" + stage->name(), stage_bytes(*stage));
   for (const auto& [name, lexicon] : model.lexicons) section("lexicon/" + name, lexicon_bytes(*lexicon));
   std::string& bytes = out.bytes();
@@ -160,11 +170,16 @@ std::string encode_model(const Model& model) {
 }
 
 Model decode_model(std::string_view bytes, const std::string& name) {
-  if (!bytes.starts_with(magic)) fail("bad-model", {name}, "this is not a hint model; `hint train` makes one");
-  const auto damaged = [&](std::string_view cause) { fail("bad-model", {name}, "this model is damaged: {}", cause); };
+  if (!bytes.starts_with(magic))
+    fail("bad-model", {name}, "this is not a hint model; `hint train` makes one");
+  const auto damaged = [&](std::string_view cause) {
+    fail("bad-model", {name}, "this model is damaged: {}", cause);
+  };
   if (bytes.size() < head_size + checksum_size) damaged("it is cut short");
   if (const uint32_t format = endian::read32le(&bytes[magic.size()]); format != model_format) {
-    fail("newer-model", {name}, "this model has format {}, and this version of hint reads format {}; upgrade hint", format, model_format);
+    fail("newer-model", {name},
+         "this model has format {}, and this version of hint reads format {}; upgrade hint", format,
+         model_format);
   }
   const std::string_view body = bytes.substr(0, bytes.size() - checksum_size);
   if (llvm::xxHash64(body) != endian::read64le(&bytes[body.size()])) damaged("it was cut short or altered");

@@ -8,10 +8,15 @@ constexpr size_t most_bundle_floats = size_t{12} << 20U;
 }  // namespace
 
 Scorer::Scorer(const Stage& stage)
-    : stage_(stage), layout_(stage.layout()), extractor_(stage.templates.templates, stage.features),
-      pair_extractor_(stage.templates.pair_templates, stage.pair_features), backbone_(stage.labels), lattice_(layout_.labels) {
+    : stage_(stage),
+      layout_(stage.layout()),
+      extractor_(stage.templates.templates, stage.features),
+      pair_extractor_(stage.templates.pair_templates, stage.pair_features),
+      backbone_(stage.labels),
+      lattice_(layout_.labels) {
   Floats dense(backbone_.rows() * layout_.stride());
-  for (size_t row = 0; row < backbone_.rows(); ++row) stage.weights.add_to(&dense[row * layout_.stride()], row, 1);
+  for (size_t row = 0; row < backbone_.rows(); ++row)
+    stage.weights.add_to(&dense[row * layout_.stride()], row, 1);
   backbone_.set_weights(dense.data());
 }
 
@@ -29,7 +34,8 @@ void Scorer::sum_new_bundles() {
   bundle_rows_.resize(bundles.size() * stride);
   for (size_t b = summed; b < bundles.size(); ++b) {
     for (size_t at = bundles.starts[b]; at < bundles.starts[b + 1]; ++at) {
-      stage_.weights.add_to(&bundle_rows_[b * stride], layout_.feature_row(bundles.ids[at]), bundles.value(at));
+      stage_.weights.add_to(&bundle_rows_[b * stride], layout_.feature_row(bundles.ids[at]),
+                            bundles.value(at));
     }
   }
 }
@@ -43,7 +49,8 @@ void Scorer::add_pair_features(const Sequence& sequence) {
     float* step = lattice_.own_step(t);
     for (size_t at = pairs_.starts[t]; at < pairs_.starts[t + 1]; ++at) {
       for (size_t from = 0; from < layout_.labels; ++from) {
-        stage_.weights.add_to(step + from * layout_.stride(), layout_.pair_row(pairs_.ids[at]) + from, pairs_.value(at));
+        stage_.weights.add_to(step + from * layout_.stride(), layout_.pair_row(pairs_.ids[at]) + from,
+                              pairs_.value(at));
       }
     }
   }
@@ -56,7 +63,8 @@ Lattice& Scorer::lattice(const Sequence& sequence) {
   }
   extractor_.extract(sequence);
   sum_new_bundles();
-  backbone_.fill(lattice_, sequence.size(), bundle_rows_.data(), {.ids = extractor_.token_bundles().data(), .width = extractor_.folds()});
+  backbone_.fill(lattice_, sequence.size(), bundle_rows_.data(),
+                 {.ids = extractor_.token_bundles().data(), .width = extractor_.folds()});
   const FeatureLists& loose = extractor_.loose();
   for (size_t t = 0; t < sequence.size(); ++t) {
     for (size_t at = loose.starts[t]; at < loose.starts[t + 1]; ++at) {

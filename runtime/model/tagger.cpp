@@ -32,7 +32,8 @@ std::vector<StageResult> Tagger::tag(Corpus& batch, const Request& request) {
     for (size_t s = 0; s < batch.sequences.size(); ++s) {
       const Sequence& sequence = batch.sequences[s];
       worker.decoder.decode(worker.scorer.lattice(sequence), sequence, request, prediction);
-      for (size_t t = 0; t < sequence.size(); ++t) column.values[sequence.begin + t] = labels.value(prediction.labels[t]);
+      for (size_t t = 0; t < sequence.size(); ++t)
+        column.values[sequence.begin + t] = labels.value(prediction.labels[t]);
       if (!prediction.violated.empty()) results[i].violated[s] = prediction.violated;
       if (request.marginals || request.nbest > 0) results[i].predictions.push_back(prediction);
     }

@@ -21,7 +21,8 @@ uint32_t Clause::letter_of(uint64_t truths) const {
 }
 
 std::string heading(const Constraint& constraint) {
-  if (constraint.strength == Strength::weighted) return fmt::format("{} weight {}", constraint.name, constraint.weight);
+  if (constraint.strength == Strength::weighted)
+    return fmt::format("{} weight {}", constraint.name, constraint.weight);
   return constraint.strength == Strength::soft ? constraint.name + " soft" : constraint.name;
 }
 
@@ -33,8 +34,9 @@ void add_needs(Needs& needs, std::span<const Constraint> constraints) {
   }
 }
 
-std::vector<LabelBindings> all_bindings(const std::vector<Quantifier>& quantifiers,
-                                        const std::function<std::vector<std::string>(const Task&)>& labels_of) {
+std::vector<LabelBindings> all_bindings(
+    const std::vector<Quantifier>& quantifiers,
+    const std::function<std::vector<std::string>(const Task&)>& labels_of) {
   constexpr size_t most = 20'000;
   std::vector<LabelBindings> all(1);
   for (const Quantifier& quantifier : quantifiers) {

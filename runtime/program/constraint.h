@@ -31,7 +31,9 @@ struct Automaton {
 
   size_t states() const { return tail.size() / (delay + 1); }
   const Arc& arc(State state, uint32_t letter) const { return arcs[size_t{state} * letters + letter]; }
-  std::span<const uint32_t> tail_of(State state) const { return {&tail[size_t{state} * (delay + 1)], delay + 1}; }
+  std::span<const uint32_t> tail_of(State state) const {
+    return {&tail[size_t{state} * (delay + 1)], delay + 1};
+  }
   uint32_t at_end(State state) const;
 
   /// As `arc` and `at_end`, but with every violation charged as soon as it cannot be avoided.
@@ -92,7 +94,8 @@ std::string heading(const Constraint& constraint);
 void add_needs(Needs& needs, std::span<const Constraint> constraints);
 
 /// Every way to give the quantifiers labels, where `labels_of` lists the labels of a task.
-std::vector<LabelBindings> all_bindings(const std::vector<Quantifier>& quantifiers,
-                                        const std::function<std::vector<std::string>(const Task&)>& labels_of);
+std::vector<LabelBindings> all_bindings(
+    const std::vector<Quantifier>& quantifiers,
+    const std::function<std::vector<std::string>(const Task&)>& labels_of);
 
 }  // namespace hint

@@ -66,7 +66,9 @@ Formula bind_labels(const Formula& formula, const LabelBindings& bindings) {
       formula->form, [&](const Constant&) { return formula; },
       [&](const Atom& f) { return make_formula(bind_atom(f, bindings)); },
       [&](const Not& f) { return ~bound(f.operand); },
-      [&](const Connect& f) { return make_formula(Connect{f.connective, bound(f.left), bound(f.right)}); },
+      [&](const Connect& f) {
+        return make_formula(Connect{f.connective, bound(f.left), bound(f.right)});
+      },
       [&](const Shift& f) { return shifted(f.offset, bound(f.operand)); });
 }
 

@@ -110,7 +110,9 @@ inline Formula shifted(int offset, const Formula& operand) {
 }
 
 inline bool connect(Connective connective, bool a, bool b) {
-  return connective == Connective::conjunction ? a && b : connective == Connective::disjunction ? a || b : a == b;
+  return connective == Connective::conjunction   ? a && b
+         : connective == Connective::disjunction ? a || b
+                                                 : a == b;
 }
 
 /// Whether the value of a task's column passes the test, which has no variables left.

@@ -31,7 +31,8 @@ int neighbour_tested(const Formula& formula) {
 
 std::string connect_text(const Connect& f) {
   const auto* premise = std::get_if<Not>(&f.left->form);
-  if (f.connective == Connective::disjunction && premise != nullptr && neighbour_tested(premise->operand) == 0) {
+  if (f.connective == Connective::disjunction && premise != nullptr &&
+      neighbour_tested(premise->operand) == 0) {
     return operand_text(premise->operand) + " implies " + operand_text(f.right);
   }
   const char* word = f.connective == Connective::conjunction   ? " and "

@@ -47,7 +47,9 @@ int read_offset(const Json& json) {
 Json write(const Attribute& attribute) {
   Json json{{"kind", source_kinds(attribute.source.kind)}, {"name", attribute.source.name}};
   if (attribute.source.formula) json["formula"] = write(attribute.source.formula);
-  json["calls"] = mapped(attribute.calls, [](const TextCall& c) { return Json::array({c.function, c.argument}); });
+  json["calls"] = mapped(attribute.calls, [](const TextCall& c) {
+    return Json::array({c.function, c.argument});
+  });
   return json;
 }
 
@@ -62,11 +64,22 @@ Attribute read_attribute(const Json& json) {
 
 Json write(const Test& test) {
   return match(
-      test, [](const OneOf& t) { return Json{{"one_of", t.values}}; },
-      [](const Matches& t) { return Json{{"matches", t.pattern}}; },
-      [](const Listed& t) { return Json{{"listed", t.lexicon}}; },
-      [](const HasLabel& t) { return Json{{"labels", t.labels}, {"variables", t.variables}, {"begins", t.begins}}; },
-      [](const Allowed& t) { return Json{{"table", t.table}, {"key", write(t.key)}}; });
+      test,
+      [](const OneOf& t) {
+        return Json{{"one_of", t.values}};
+      },
+      [](const Matches& t) {
+        return Json{{"matches", t.pattern}};
+      },
+      [](const Listed& t) {
+        return Json{{"listed", t.lexicon}};
+      },
+      [](const HasLabel& t) {
+        return Json{{"labels", t.labels}, {"variables", t.variables}, {"begins", t.begins}};
+      },
+      [](const Allowed& t) {
+        return Json{{"table", t.table}, {"key", write(t.key)}};
+      });
 }
 
 Test read_test(const Json& json) {
@@ -80,10 +93,18 @@ Test read_test(const Json& json) {
 Json write(const Formula& formula) {
   return match(
       formula->form, [](const Constant& f) { return Json(f.value); },
-      [](const Atom& f) { return Json::array({"atom", write(f.attribute), write(f.test)}); },
-      [](const Not& f) { return Json::array({"not", write(f.operand)}); },
-      [](const Connect& f) { return Json::array({connectives(f.connective), write(f.left), write(f.right)}); },
-      [](const Shift& f) { return Json::array({"shift", f.offset, write(f.operand)}); });
+      [](const Atom& f) {
+        return Json::array({"atom", write(f.attribute), write(f.test)});
+      },
+      [](const Not& f) {
+        return Json::array({"not", write(f.operand)});
+      },
+      [](const Connect& f) {
+        return Json::array({connectives(f.connective), write(f.left), write(f.right)});
+      },
+      [](const Shift& f) {
+        return Json::array({"shift", f.offset, write(f.operand)});
+      });
 }
 
 Formula read_formula(const Json& json) {
@@ -97,7 +118,10 @@ Formula read_formula(const Json& json) {
 
 Json write(const Clause& clause) {
   const Automaton& automaton = clause.automaton;
-  Json json{{"forall", mapped(clause.quantifiers, [](const Quantifier& q) { return Json::array({q.variable, q.task}); })},
+  Json json{{"forall", mapped(clause.quantifiers,
+                              [](const Quantifier& q) {
+                                return Json::array({q.variable, q.task});
+                              })},
             {"predicates", mapped(clause.predicates, [](const Formula& f) { return write(f); })},
             {"letters", clause.letters},
             {"delay", automaton.delay},
@@ -117,13 +141,17 @@ Clause read_clause(const Json& json) {
   if (clause.blame == Blame::span) clause.span_begins = read_formula(json.at("span_begins"));
 
   Automaton& automaton = clause.automaton;
-  automaton = {static_cast<uint32_t>(clause.letters.size()), json.at("delay"), {}, json.at("tail"),
+  automaton = {static_cast<uint32_t>(clause.letters.size()),
+               json.at("delay"),
+               {},
+               json.at("tail"),
                json.at("unavoidable")};
   const size_t states = automaton.unavoidable.size();
   const std::vector<uint32_t> targets = json.at("targets");
   const std::vector<uint32_t> violations = json.at("violations");
   require(states > 0 && clause.predicates.size() <= 64 && targets.size() == states * automaton.letters &&
-              violations.size() == targets.size() && automaton.tail.size() == states * (size_t{automaton.delay} + 1),
+              violations.size() == targets.size() &&
+              automaton.tail.size() == states * (size_t{automaton.delay} + 1),
           "automaton");
   for (size_t i = 0; i < targets.size(); ++i) {
     require(targets[i] < states, "automaton");
@@ -135,12 +163,15 @@ Clause read_clause(const Json& json) {
 }  // namespace
 
 void to_json(Json& json, const Task& task) {
-  json = {{"name", task.name}, {"kind", task_kinds(task.kind)}, {"alphabet", task.alphabet},
+  json = {{"name", task.name},
+          {"kind", task_kinds(task.kind)},
+          {"alphabet", task.alphabet},
           {"encoding", encodings(task.encoding)}};
 }
 
 void from_json(const Json& json, Task& task) {
-  task = {json.at("name"), task_kinds.read(json.at("kind")), json.at("alphabet"), encodings.read(json.at("encoding"))};
+  task = {json.at("name"), task_kinds.read(json.at("kind")), json.at("alphabet"),
+          encodings.read(json.at("encoding"))};
 }
 
 void to_json(Json& json, const Template& feature) {
@@ -149,7 +180,9 @@ void to_json(Json& json, const Template& feature) {
 }
 
 void from_json(const Json& json, Template& feature) {
-  const auto term = [](const Json& t) { return Term{read_attribute(t.at(0)), read_offset(t.at(1)), t.at(2)}; };
+  const auto term = [](const Json& t) {
+    return Term{read_attribute(t.at(0)), read_offset(t.at(1)), t.at(2)};
+  };
   feature = {json.at("name"), mapped(json.at("terms"), term)};
 }
 

@@ -20,12 +20,16 @@ std::string stage_text(const StagePlan& stage) {
 std::string argument_text(const Argument& argument, const StepNaming& naming) {
   return match(
       argument, [](bool value) { return to_text(Scalar(value)); },
-      [](double value) { return to_text(Scalar(value)); }, [](const std::string& value) { return quote(value); },
+      [](double value) { return to_text(Scalar(value)); },
+      [](const std::string& value) { return quote(value); },
       [](const std::vector<std::string>& values) { return list_text(values, quote); },
-      [&](const FileName& file) { return naming.file(file); }, [&](StepId input) { return naming.step(input); },
+      [&](const FileName& file) { return naming.file(file); },
+      [&](StepId input) { return naming.step(input); },
       [&](const std::vector<StepId>& inputs) { return list_text(inputs, naming.step); },
       [](const Attribute& attribute) { return to_text(attribute); },
-      [](const std::vector<Task>& tasks) { return list_text(tasks, [](const Task& t) { return to_text(t); }); },
+      [](const std::vector<Task>& tasks) {
+        return list_text(tasks, [](const Task& t) { return to_text(t); });
+      },
       [](const std::vector<StagePlan>& stages) { return list_text(stages, stage_text); },
       [](const std::vector<Constraint>& constraints) {
         return list_text(constraints, [](const Constraint& c) { return heading(c) + ": " + c.text; });

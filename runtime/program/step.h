@@ -55,9 +55,9 @@ struct FileName {
   bool in_library = false;
 };
 
-using Argument = std::variant<bool, double, std::string, std::vector<std::string>, FileName, StepId,
-                              std::vector<StepId>, Attribute, std::vector<Task>, std::vector<StagePlan>,
-                              std::vector<Constraint>>;
+using Argument =
+    std::variant<bool, double, std::string, std::vector<std::string>, FileName, StepId, std::vector<StepId>,
+                 Attribute, std::vector<Task>, std::vector<StagePlan>, std::vector<Constraint>>;
 using Arguments = Named<Argument>;
 
 struct Step {

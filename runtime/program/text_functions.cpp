@@ -20,8 +20,10 @@ void ngrams(std::string_view text, size_t length, Values& values) {
 }
 
 constexpr std::array functions{
-    TextFunction{"lower", false, false, [](std::string_view s, size_t, Values& out) { out.push_back(lower(s)); }},
-    TextFunction{"shape", false, false, [](std::string_view s, size_t, Values& out) { out.push_back(shape(s)); }},
+    TextFunction{"lower", false, false,
+                 [](std::string_view s, size_t, Values& out) { out.push_back(lower(s)); }},
+    TextFunction{"shape", false, false,
+                 [](std::string_view s, size_t, Values& out) { out.push_back(shape(s)); }},
     TextFunction{"prefix", true, false,
                  [](std::string_view s, size_t n, Values& out) { out.emplace_back(first_characters(s, n)); }},
     TextFunction{"suffix", true, false,
@@ -58,7 +60,8 @@ std::vector<std::string> attribute_values(const Attribute& attribute, std::strin
 }
 
 bool has_many_values(const Attribute& attribute) {
-  return std::ranges::any_of(attribute.calls, [](const TextCall& call) { return function_of(call).many_values; });
+  return std::ranges::any_of(attribute.calls,
+                             [](const TextCall& call) { return function_of(call).many_values; });
 }
 
 }  // namespace hint

@@ -15,12 +15,16 @@ PartialLabels partial_labels(const Column& column, const Sequence& sequence, con
     for (auto y = Label(); y < labels.size(); y = Label(y + 1)) {
       const bool fits = labels.fits(y, column.text(t));
       partial.allowed.push_back(fits ? 1 : 0);
-      const bool entered = t == sequence.begin ? labels.may_start(y) : std::ranges::any_of(reached, [&](Label x) { return labels.may_follow(x, y); });
+      const bool entered =
+          t == sequence.begin
+              ? labels.may_start(y)
+              : std::ranges::any_of(reached, [&](Label x) { return labels.may_follow(x, y); });
       if (fits && entered && (t + 1 < sequence.end || labels.may_end(y))) now.push_back(y);
     }
     if (now.empty()) {
-      fail("bad-label", {}, "no well-formed spans fit the partial labels of {} on line {} of the training data",
-           column.name, sequence.line + t - sequence.begin);
+      fail("bad-label", {},
+           "no well-formed spans fit the partial labels of {} on line {} of the training data", column.name,
+           sequence.line + t - sequence.begin);
     }
     reached = std::move(now);
   }
@@ -41,7 +45,8 @@ std::vector<Example> examples_of(const Corpus& corpus, const LabelSet& labels, s
   for (const Sequence& sequence : corpus.sequences) {
     values.clear();
     for (size_t t = sequence.begin; t < sequence.end; ++t) values.push_back(value_of[column.values[t]]);
-    Example& example = examples.emplace_back(Example{.weight = sequence.weight, .gold = examples.size() < gold});
+    Example& example =
+        examples.emplace_back(Example{.weight = sequence.weight, .gold = examples.size() < gold});
     if (std::ranges::find(values, partial) == values.end()) {
       example.target = labels.encode(values);
     } else {

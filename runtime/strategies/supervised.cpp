@@ -12,7 +12,8 @@
 namespace hint {
 namespace {
 
-Stage train_stage(const StagePlan& plan, const Corpus& corpus, size_t gold, const Lexicons& lexicons, const Observer& observer) {
+Stage train_stage(const StagePlan& plan, const Corpus& corpus, size_t gold, const Lexicons& lexicons,
+                  const Observer& observer) {
   Stage stage{LabelSet(plan.task, labels_of(plan.task, corpus)), plan.features};
   const std::vector<Example> examples = examples_of(corpus, stage.labels, gold);
   Floats weights;
@@ -23,8 +24,11 @@ Stage train_stage(const StagePlan& plan, const Corpus& corpus, size_t gold, cons
     FeatureLists pair_features = extract_all(plan.features.pair_templates, evidence, stage.pair_features);
     std::vector<uint32_t> families(stage.features.size());
     for (size_t f = 0; f < families.size(); ++f) families[f] = stage.features.tuple(f)[0];
-    ChainSpace space(stage.labels, corpus.sequences, std::move(features), std::move(families), std::move(pair_features), stage.pair_features.size());
-    weights = fit(plan.learner, {space, examples, nullptr, [&](double done) { observer.progress("training " + plan.task.name, done); }});
+    ChainSpace space(stage.labels, corpus.sequences, std::move(features), std::move(families),
+                     std::move(pair_features), stage.pair_features.size());
+    weights = fit(plan.learner, {space, examples, nullptr, [&](double done) {
+                                   observer.progress("training " + plan.task.name, done);
+                                 }});
   }
   stage.set_weights(weights);
   return stage;
@@ -46,22 +50,28 @@ Corpus whole_gold(const Corpus& corpus, size_t gold, const std::vector<Task>& ta
   return corpus.select(chosen);
 }
 
-/// Weighs a soft constraint by how rarely the labelled sequences break it, and warns of a hard one that they break.
-void compare_with_labels(Constraint& constraint, const Corpus& labelled, const Lexicons& lexicons, const Observer& observer) {
+/// Weighs a soft constraint by how rarely the labelled sequences break it, and warns of a hard one that they
+/// break.
+void compare_with_labels(Constraint& constraint, const Corpus& labelled, const Lexicons& lexicons,
+                         const Observer& observer) {
   if (constraint.strength == Strength::weighted) return;
   Needs needs;
   add_needs(needs, std::span(&constraint, 1));
-  const bool readable = std::ranges::all_of(needs.columns, [&](const std::string& name) { return labelled.find(name) != nullptr; });
+  const bool readable = std::ranges::all_of(
+      needs.columns, [&](const std::string& name) { return labelled.find(name) != nullptr; });
   if (!readable && constraint.strength == Strength::hard) return;
   const std::vector<Offence> offences = Auditor({constraint}, lexicons).offences(labelled);
   if (constraint.strength == Strength::soft) {
     constraint.strength = Strength::weighted;
-    constraint.weight = std::log((static_cast<double>(labelled.sequences.size()) + 1) / (static_cast<double>(offences.size()) + 0.5));
+    constraint.weight = std::log((static_cast<double>(labelled.sequences.size()) + 1) /
+                                 (static_cast<double>(offences.size()) + 0.5));
   } else if (!offences.empty()) {
-    observer.warn("labels-break-constraint",
-                  fmt::format("the hard constraint {0} is broken by {1} of {2}, first on line {3}; see them with `hint audit`, or enforce `soft {0}`",
-                              constraint.name, offences.size(), counted(labelled.sequences.size(), "training sequence"),
-                              labelled.sequences[offences[0].sequence].line));
+    observer.warn(
+        "labels-break-constraint",
+        fmt::format("the hard constraint {0} is broken by {1} of {2}, first on line {3}; see them with `hint "
+                    "audit`, or enforce `soft {0}`",
+                    constraint.name, offences.size(), counted(labelled.sequences.size(), "training sequence"),
+                    labelled.sequences[offences[0].sequence].line));
   }
 }
 
@@ -88,7 +98,8 @@ void describe_inputs(Model& model, const Recipe& recipe, const Corpus& corpus) {
 
 }  // namespace
 
-std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, size_t gold, const Observer& observer) {
+std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, size_t gold,
+                                   const Observer& observer) {
   if (corpus.sequences.empty()) fail("no-sentences", {}, "there are no sentences to train on");
   std::vector<std::vector<Constraint>> enforced(recipe.stages.size());
   const Corpus labelled = recipe.enforce.empty() ? Corpus() : whole_gold(corpus, gold, recipe.tasks);

@@ -35,12 +35,13 @@ struct System {
 };
 
 /// Trains on a corpus whose first `gold` sequences are the labelled data, and the rest a model's work.
-std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, size_t gold, const Observer& observer);
+std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, size_t gold,
+                                   const Observer& observer);
 
 Trained supervised(const Recipe& recipe, const Observer& observer);
 
-/// One-sided learning with hints, as Daumé (2008) gives it: label the pool, keep the sequences that meet every
-/// hint, and train again on them and the labelled data. Each round relabels the whole pool.
+/// One-sided learning with hints, as Daumé (2008) gives it: label the pool, keep the sequences that meet
+/// every hint, and train again on them and the labelled data. Each round relabels the whole pool.
 Trained one_sided_filter(const System& base, const Dataset& pool, const std::vector<Constraint>& hints,
                          const Lexicons& lexicons, size_t rounds, const Observer& observer);
 
