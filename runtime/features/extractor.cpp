@@ -75,7 +75,7 @@ void Extractor::forget_bundles() {
   bundles_.end_list();
   for (Fold& fold : folds_) {
     std::ranges::fill(fold.by_type, unseen);
-    fold.by_key.clear();
+    fold.by_key = {};
   }
 }
 
@@ -153,10 +153,29 @@ void Extractor::fire_from(const Plan& plan, size_t term, size_t width, float val
     tuple_[width++] = map.of_type.ids[at];
   }
   const std::span<const uint32_t> tuple(tuple_.data(), width);
-  if (const auto id = growing_ != nullptr ? growing_->add(tuple) : index_.find(tuple)) {
-    out.ids.push_back(*id);
-    if (real_valued_) out.values.push_back(value);
+  out.ids.push_back(static_cast<uint32_t>(fired_keys_.size()));
+  if (real_valued_) out.values.push_back(value);
+  index_.prefetch(fired_keys_.emplace_back(FeatureIndex::key(tuple)));
+  if (growing_ == nullptr) return;
+  for (const uint32_t part : tuple) fired_tuples_.ids.push_back(part);
+  fired_tuples_.end_list();
+}
+
+/// Turns what was fired into the lists from `first` on into features, and drops those that the index lacks.
+void Extractor::resolve(FeatureLists& lists, size_t first) {
+  uint32_t kept = lists.starts[first];
+  for (size_t list = first, at = kept; list < lists.size(); ++list) {
+    for (; at < lists.starts[list + 1]; ++at) {
+      const uint32_t fired = lists.ids[at];
+      const uint32_t id = growing_ != nullptr ? growing_->add(fired_keys_[fired], fired_tuples_[fired]) : index_.find(fired_keys_[fired]);
+      lists.ids[kept] = id;
+      if (real_valued_) lists.values[kept] = lists.values[at];
+      kept += id != KeyTable::absent ? 1 : 0;
+    }
+    lists.starts[list + 1] = kept;
   }
+  lists.ids.resize(kept);
+  if (real_valued_) lists.values.resize(kept);
 }
 
 inline void Extractor::fire(const Plan& plan, size_t token, FeatureLists& out) {
@@ -184,12 +203,14 @@ void Extractor::run_fold(Fold& fold, size_t length, uint32_t* out) {
     }
     return;
   }
+  uint64_t* keys = room(fold_keys_, length);
   for (size_t t = 0; t < length; ++t) {
     uint64_t key = 0;
     for (size_t c = 0; c < fold.cells.size(); ++c) key = key << cell_bits | types[c][t];
-    const auto [entry, is_new] = fold.by_key.try_emplace(scramble(key), 0);
-    if (is_new) entry->second = make_bundle(fold, t);
-    out[t * step] = entry->second;
+    fold.by_key.prefetch(keys[t] = scramble(key));
+  }
+  for (size_t t = 0; t < length; ++t) {
+    out[t * step] = fold.by_key.find_or_add(keys[t], [&] { return make_bundle(fold, t); });
   }
 }
 
@@ -205,26 +226,41 @@ void Extractor::extract(const Sequence& sequence) {
     const uint32_t* types = track.types->of_token.data() + sequence.begin;
     for (size_t t = 0; t < length; ++t) padded[reach + t] = types[t] + 2 * reach;
   }
-  room(token_bundles_, length * folds_.size());
-  for (size_t f = 0; f < folds_.size(); ++f) run_fold(folds_[f], length, token_bundles_.data() + f);
+  for (const Fold& fold : folds_) {
+    const uint32_t* types = fold.cells.size() == 1 ? types_at(fold.cells[0].index, fold.cells[0].offset) : nullptr;
+    for (size_t t = 0; types != nullptr && t < length; ++t) __builtin_prefetch(&fold.by_type[types[t]]);
+  }
+  fired_keys_.clear();
+  fired_tuples_.clear();
   loose_.clear();
   for (size_t t = 0; t < length; ++t) {
     for (const Plan& plan : loose_plans_) fire(plan, t, loose_);
     loose_.end_list();
   }
+  const size_t known_bundles = bundles_.size();
+  room(token_bundles_, length * folds_.size());
+  for (size_t f = 0; f < folds_.size(); ++f) run_fold(folds_[f], length, token_bundles_.data() + f);
+  resolve(bundles_, known_bundles);
+  resolve(loose_, 0);
 }
 
 void Extractor::append_features(FeatureLists& lists) const {
+  const size_t slots = loose_.size() * folds_.size();
+  size_t at = lists.ids.size();
+  size_t total = at + loose_.ids.size();
+  for (size_t i = 0; i < slots; ++i) total += bundles_[token_bundles_[i]].size();
+  lists.ids.resize(total);
+  if (real_valued_) lists.values.resize(total);
   const auto copy = [&](const FeatureLists& from, size_t list) {
-    for (size_t at = from.starts[list]; at < from.starts[list + 1]; ++at) {
-      lists.ids.push_back(from.ids[at]);
-      if (real_valued_) lists.values.push_back(from.values[at]);
+    for (size_t i = from.starts[list], end = from.starts[list + 1]; i < end; ++i, ++at) {
+      lists.ids[at] = from.ids[i];
+      if (real_valued_) lists.values[at] = from.values[i];
     }
   };
   for (size_t t = 0; t < loose_.size(); ++t) {
     for (size_t f = 0; f < folds_.size(); ++f) copy(bundles_, token_bundles_[t * folds_.size() + f]);
     copy(loose_, t);
-    lists.end_list();
+    lists.starts.push_back(static_cast<uint32_t>(at));
   }
   if (lists.ids.size() > UINT32_MAX)
     fail("too-large", {}, "the training data has over 4 billion feature occurrences");

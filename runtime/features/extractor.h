@@ -7,8 +7,6 @@
 // templates alone, so sums are taken in the same order whatever the batches.
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <span>
 #include <vector>
 
@@ -66,7 +64,7 @@ class Extractor {
     std::vector<Cell> cells;
     std::vector<Plan> plans;
     std::vector<uint32_t> by_type;
-    llvm::DenseMap<uint64_t, uint32_t> by_key{0};
+    KeyTable by_key;
   };
 
   void place(Plan plan, const std::vector<Cell>& cells);
@@ -76,6 +74,7 @@ class Extractor {
   }
   void fire(const Plan& plan, size_t token, FeatureLists& out);
   void fire_from(const Plan& plan, size_t term, size_t width, float value, size_t token, FeatureLists& out);
+  void resolve(FeatureLists& lists, size_t first);
   uint32_t make_bundle(const Fold& fold, size_t token);
   void run_fold(Fold& fold, size_t length, uint32_t* out);
 
@@ -90,6 +89,10 @@ class Extractor {
 
   size_t generation_ = 0;
   std::vector<uint32_t> tuple_;
+ std::vector<uint64_t> fold_keys_;
+  /// Until `resolve`, a new list holds positions in these, so that a whole sequence's lookups overlap.
+  std::vector<uint64_t> fired_keys_;
+  FeatureLists fired_tuples_;
   FeatureLists bundles_, loose_;
   std::vector<uint32_t> token_bundles_;
 };

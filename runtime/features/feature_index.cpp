@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 
@@ -12,18 +14,33 @@ std::optional<uint32_t> FeatureIndex::find_value(std::string_view text) const {
   return id ? std::optional(first_text + *id) : std::nullopt;
 }
 
-FeatureId FeatureIndex::add(std::span<const uint32_t> tuple) {
-  const auto [entry, is_new] = ids_.try_emplace(key(tuple), FeatureId(size()));
-  if (is_new) {
-    for (const uint32_t part : tuple) parts_.push_back(part);
-    starts_.push_back(parts_.size());
+void FeatureIndex::append(std::span<const uint32_t> tuple) {
+  for (const uint32_t part : tuple) parts_.push_back(part);
+  starts_.push_back(static_cast<uint32_t>(parts_.size()));
+}
+
+FeatureId FeatureIndex::add(uint64_t key, std::span<const uint32_t> tuple) {
+  return FeatureId(ids_.find_or_add(key, [&] {
+    append(tuple);
+    return static_cast<uint32_t>(size() - 1);
+  }));
+}
+
+bool FeatureIndex::index_appended() {
+  constexpr size_t ahead = 32;
+  std::array<uint64_t, ahead> keys{};
+  ids_.reserve(size());
+  for (size_t next = 0; next < size() + ahead; ++next) {
+    uint64_t& waiting = keys[next % ahead];
+    const auto id = static_cast<uint32_t>(next - ahead);
+    if (next >= ahead && ids_.find_or_add(waiting, [id] { return id; }) != id) return false;
+    if (next < size()) prefetch(waiting = key(tuple(next)));
   }
-  return entry->second;
+  return true;
 }
 
 FeatureIndex FeatureIndex::retain(std::span<const FeatureId> kept) const {
   FeatureIndex result;
-  result.reserve(kept.size());
   std::vector<uint32_t> renamed(texts_.size());
   std::vector<uint32_t> parts;
   for (const FeatureId id : kept) {
@@ -34,8 +51,9 @@ FeatureIndex FeatureIndex::retain(std::span<const FeatureId> kept) const {
       if (name == 0) name = result.add_value(texts_[value - first_text]);
       value = name;
     }
-    result.add(parts);
+    result.append(parts);
   }
+  result.index_appended();
   return result;
 }
 

@@ -2,14 +2,13 @@
 // template of its name), then one value for each of the template's terms.
 #pragma once
 
-#include <llvm/ADT/DenseMap.h>
-
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/base/ids.h"
+#include "runtime/base/key_table.h"
 #include "runtime/base/random.h"
 #include "runtime/data/vocabulary.h"
 #include "runtime/program/feature_set.h"
@@ -26,12 +25,20 @@ class FeatureIndex {
   std::optional<uint32_t> find_value(std::string_view text) const;
   const Vocabulary& texts() const { return texts_; }
 
-  FeatureId add(std::span<const uint32_t> tuple);
-  std::optional<FeatureId> find(std::span<const uint32_t> tuple) const {
-    const auto found = ids_.find(key(tuple));
-    return found != ids_.end() ? std::optional(found->second) : std::nullopt;
+  /// Tuples are told apart by this hash alone: among ten million, two collide once in 400,000 runs.
+  static uint64_t key(std::span<const uint32_t> tuple) {
+    uint64_t hash = scramble(tuple[0] + 1);
+    for (const uint32_t part : tuple.subspan(1)) hash = scramble(hash ^ part);
+    return hash;
   }
-  void reserve(size_t features) { ids_.reserve(features); }
+  void prefetch(uint64_t key) const { ids_.prefetch(key); }
+  /// Or `KeyTable::absent`.
+  uint32_t find(uint64_t key) const { return ids_.find(key); }
+  FeatureId add(uint64_t key, std::span<const uint32_t> tuple);
+
+  /// Fills an index much faster than `add`: append tuples, then index them all. False if two are the same.
+  void append(std::span<const uint32_t> tuple);
+  bool index_appended();
 
   size_t size() const { return starts_.size() - 1; }
   std::span<const uint32_t> tuple(size_t id) const {
@@ -45,17 +52,10 @@ class FeatureIndex {
   std::string describe(FeatureId id, const std::vector<Template>& templates) const;
 
  private:
-  /// Tuples are told apart by 63 bits of hash alone: among ten million, two collide once in 200,000 runs.
-  static uint64_t key(std::span<const uint32_t> tuple) {
-    uint64_t hash = scramble(tuple[0] + 1);
-    for (const uint32_t part : tuple.subspan(1)) hash = scramble(hash ^ part);
-    return hash >> 1U;
-  }
-
   Vocabulary texts_;
-  llvm::DenseMap<uint64_t, FeatureId> ids_;
+  KeyTable ids_;
   std::vector<uint32_t> parts_;
-  std::vector<size_t> starts_{0};
+  std::vector<uint32_t> starts_{0};
 };
 
 /// A list of features for each of a run of tokens. `values` is empty when all of them are 1.
@@ -65,7 +65,8 @@ struct FeatureLists {
   std::vector<float> values;
 
   size_t size() const { return starts.size() - 1; }
-  float value(size_t at) const { return values.empty() ? 1.0F : values[at]; }
+  std::span<const uint32_t> operator[](size_t list) const { return {ids.data() + starts[list], starts[list + 1] - starts[list]}; }
+ float value(size_t at) const { return values.empty() ? 1.0F : values[at]; }
   void end_list() { starts.push_back(static_cast<uint32_t>(ids.size())); }
   void clear() {
     starts.resize(1);

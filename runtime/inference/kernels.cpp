@@ -113,10 +113,12 @@ HWY_INLINE float largest(const float* in, size_t size) {
 }
 
 HWY_INLINE uint32_t argmax(const float* in, size_t size) {
+  // Highway's Iota goes through the stack, which stalls.
+  alignas(32) static constexpr float lane_numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
   const Vector most = hn::Set(d, largest(in, size));
   Vector first = hn::Set(d, static_cast<float>(size - 1));
   for (size_t i = 0; i < size; i += lanes) {
-    const Vector places = hn::Add(hn::Iota(d, 0), hn::Set(d, static_cast<float>(static_cast<int>(i))));
+    const Vector places = hn::Add(hn::Load(d, lane_numbers), hn::Set(d, static_cast<float>(static_cast<int>(i))));
     first = hn::Min(first, hn::IfThenElse(hn::Eq(hn::Load(d, in + i), most), places, first));
   }
   return static_cast<uint32_t>(hn::GetLane(hn::MinOfLanes(d, first)));
@@ -142,7 +144,15 @@ const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
 void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
               float* out) {
-  for (size_t t = 0; t < tokens; ++t) in_blocks<SumRows>(stride, matrix, lists[t], base, out + t * stride);
+  constexpr size_t ahead = 4;
+  for (size_t t = 0; t < tokens + ahead; ++t) {
+    const Rows coming = t < tokens ? lists[t] : Rows();
+    for (size_t i = 0; i < coming.count; ++i) {
+      __builtin_prefetch(matrix + coming.ids[i] * stride);
+      __builtin_prefetch(matrix + coming.ids[i] * stride + stride - 1);
+    }
+    if (t >= ahead) in_blocks<SumRows>(stride, matrix, lists[t - ahead], base, out + (t - ahead) * stride);
+  }
 }
 
 void add_scaled(const float* a, const float* b, float factor, size_t size, float* out) {

@@ -83,7 +83,7 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
     if (!held_back.empty()) scale = calibrating_scale(lesson, weights, held_back, 0.7F);
   };
   run_online(lesson, static_cast<size_t>(epochs), seed, {visit, end_epoch, calibrate});
-  kernels::scale_and_prune(weights.data(), weights.size(), scale, scale * setting(settings, "prune", 0.03));
+  kernels::scale_and_prune(weights.data(), weights.size(), scale, scale * setting(settings, "prune", 0.07));
   return weights;
 }
 

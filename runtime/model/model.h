@@ -19,8 +19,8 @@ struct SparseRows {
     uint32_t label = 0;
     float weight = 0;
   };
-  std::vector<uint32_t> starts{0};
-  std::vector<Entry> entries;
+  Aligned<uint32_t> starts{0};
+  Aligned<Entry> entries;
 
   size_t size() const { return starts.size() - 1; }
   std::span<const Entry> operator[](size_t row) const {

@@ -42,15 +42,15 @@ FeatureIndex read_index(ByteReader& in, const std::vector<Template>& templates) 
   const auto widths =
       mapped(templates, [](const Template& t) { return std::ranges::count(t.terms, false, &Term::numeric); });
   const size_t size = in.count();
-  index.reserve(size);
   std::vector<uint32_t> tuple;
   for (size_t f = 0; f < size; ++f) {
     tuple.assign(1, static_cast<uint32_t>(in.number(templates.size())));
     for (auto n = widths[tuple[0]]; n > 0; --n) {
       tuple.push_back(static_cast<uint32_t>(in.number(FeatureIndex::first_text + index.texts().size())));
     }
-    ByteReader::require(index.add(tuple) == f);
+    index.append(tuple);
   }
+  ByteReader::require(index.index_appended());
   return index;
 }
 

@@ -27,6 +27,20 @@ void Scorer::read(Evidence& evidence) {
   if (evidence.batch().tokens() > 10'000) bundle_rows_.reserve(most_bundle_floats + most_bundle_floats / 8);
 }
 
+/// Two passes, since finding where a row's weights lie is itself a miss in the cache.
+void Scorer::prefetch_weights() const {
+  const FeatureLists& bundles = extractor_.bundles();
+  const auto fresh = std::span(bundles.ids).subspan(bundles.starts[bundle_rows_.size() / layout_.stride()]);
+  const SparseRows& weights = stage_.weights;
+  const uint32_t* starts = weights.starts.data() + layout_.feature_row(0);
+  for (const auto ids : {fresh, std::span(extractor_.loose().ids)}) {
+    for (const uint32_t id : ids) __builtin_prefetch(starts + id);
+  }
+  for (const auto ids : {fresh, std::span(extractor_.loose().ids)}) {
+    for (const uint32_t id : ids) __builtin_prefetch(weights.entries.data() + starts[id]);
+  }
+}
+
 void Scorer::sum_new_bundles() {
   const FeatureLists& bundles = extractor_.bundles();
   const size_t stride = layout_.stride();
@@ -62,6 +76,7 @@ Lattice& Scorer::lattice(const Sequence& sequence) {
     bundle_rows_.clear();
   }
   extractor_.extract(sequence);
+  prefetch_weights();
   sum_new_bundles();
   backbone_.fill(lattice_, sequence.size(), bundle_rows_.data(),
                  {.ids = extractor_.token_bundles().data(), .width = extractor_.folds()});

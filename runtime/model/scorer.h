@@ -19,6 +19,7 @@ class Scorer {
   FeatureLists features() const;
 
  private:
+  void prefetch_weights() const;
   void sum_new_bundles();
   void add_pair_features(const Sequence& sequence);
 

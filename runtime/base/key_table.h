@@ -1,0 +1,56 @@
+// A hash table from well-mixed 64-bit keys to ids. Tagging spends its time waiting for such tables' memory, so
+// unlike the library ones this one lies on huge pages and can prefetch.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "runtime/base/aligned.h"
+
+namespace hint {
+
+class KeyTable {
+ public:
+  static constexpr uint32_t absent = UINT32_MAX;
+
+  uint32_t find(uint64_t key) const { return slots_[slot_of(key)].id; }
+  void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[key & mask_]); }
+
+  /// The key's id; if it has none, it gets the one that `make` returns.
+  template <class Make>
+  uint32_t find_or_add(uint64_t key, Make make) {
+    Slot& slot = slots_[slot_of(key)];
+    if (slot.id != absent) return slot.id;
+    const uint32_t id = make();
+    slot = {key, id};
+    reserve(++size_);
+    return id;
+  }
+
+  void reserve(size_t size) {
+    if (2 * size <= mask_) return;
+    Aligned<Slot> old(std::bit_ceil(2 * size + 2));
+    old.swap(slots_);
+    mask_ = slots_.size() - 1;
+    for (const Slot& slot : old) {
+      if (slot.id != absent) slots_[slot_of(slot.key)] = slot;
+    }
+  }
+
+ private:
+  struct __attribute__((packed, aligned(4))) Slot {
+    uint64_t key = 0;
+    uint32_t id = absent;
+  };
+
+  size_t slot_of(uint64_t key) const {
+    size_t at = key & mask_;
+    while (slots_[at].id != absent && slots_[at].key != key) at = (at + 1) & mask_;
+    return at;
+  }
+
+  Aligned<Slot> slots_ = Aligned<Slot>(16);
+  size_t mask_ = 15, size_ = 0;
+};
+
+}  // namespace hint
