@@ -188,11 +188,11 @@ std::string TokenTheory::describe(const Token& token) const {
   std::vector<std::string> facts;
   for (size_t v = 0; v < token.size(); ++v) {
     const Variable& variable = variables_[v];
-    if (token[v] == any) continue;
+    const int chosen = std::max(token[v], 0);
     if (variable.values.empty()) {
-      facts.push_back((token[v] == 0 ? "not " : "") + variable.name);
+      facts.push_back((chosen == 0 ? "not " : "") + variable.name);
     } else {
-      const std::string& value = variable.values[token[v]];
+      const std::string& value = variable.values[chosen];
       facts.push_back(variable.name + "=" +
                       (variable.kind == Source::Kind::input && value != other ? quote(value) : value));
     }

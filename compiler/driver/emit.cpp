@@ -102,10 +102,19 @@ std::string dot_text(const Compilation& compilation) {
   return text + "}\n";
 }
 
+/// The named sets, and any other that a system trains with.
 std::string features_text(const Compilation& compilation) {
+  auto sets = mapped(compilation.program.feature_sets,
+                     [](const auto& set) { return std::pair(set.first, template_texts(set.second)); });
+  for (const Step& step : compilation.program.steps) {
+    for (const StagePlan& stage : step.arguments.get_or<std::vector<StagePlan>>("stages", {})) {
+      const std::vector<std::string> templates = template_texts(stage.features);
+      if (std::ranges::any_of(sets, [&](const auto& set) { return set.second == templates; })) continue;
+      sets.emplace_back(fmt::format("of {} on line {}", stage.task.name, step.place.line), templates);
+    }
+  }
   std::string text;
-  for (const auto& [name, set] : compilation.program.feature_sets) {
-    const std::vector<std::string> templates = template_texts(set);
+  for (const auto& [name, templates] : sets) {
     text += fmt::format("features {}: {}\n", name, counted(templates.size(), "template"));
     for (const std::string& line : templates) text += "  " + line + "\n";
   }

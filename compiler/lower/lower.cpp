@@ -157,4 +157,12 @@ std::vector<Clause> lower_statement(const Statement& statement, Neighbours neigh
   return clauses;
 }
 
+std::vector<Clause> lower_statement(const Statement& statement) {
+  try {
+    return lower_statement(statement, Neighbours::in_predicates);
+  } catch (const OverBudget&) {
+    return lower_statement(statement, Neighbours::in_automata);
+  }
+}
+
 }  // namespace hint

@@ -18,4 +18,8 @@ enum class Neighbours {
 /// The formula's violations are the sum of the clauses'. Throws OverBudget, or an Error without a place.
 std::vector<Clause> lower_statement(const Statement& statement, Neighbours neighbours);
 
+/// For the runtime: with neighbours in predicates, unless only knowing that `first` holds once keeps it
+/// small.
+std::vector<Clause> lower_statement(const Statement& statement);
+
 }  // namespace hint

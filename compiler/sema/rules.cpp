@@ -102,7 +102,7 @@ Constraint lower_rule(Evaluator& evaluator, const Rule& rule) {
   const auto [entry, is_new] = evaluator.lowered.emplace(text, nullptr);
   if (!is_new && !entry->second) throw AlreadyReported();
   try {
-    const auto lower = [&] { return lower_statement(statement, Neighbours::in_predicates); };
+    const auto lower = [&] { return lower_statement(statement); };
     if (is_new)
       entry->second =
           std::make_shared<const std::vector<Clause>>(located(evaluator.sources.place(rule.range), lower));

@@ -75,6 +75,7 @@ Value supervised(const Call& call) {
     require_columns(evaluator, data, needs.columns, "a feature of " + task.name);
     add_needs(all, stages.back().features);
   }
+  system.evidence = all.columns;
   const std::vector<Constraint> enforce = constraints_argument(call, "enforce");
   for (const Constraint& constraint : enforce) {
     const Needs needs = needs_of(call, "enforce", constraint, system.tasks);
@@ -100,6 +101,9 @@ Value one_sided(const Call& call) {
   const std::vector<Value> given =
       evaluator.evaluate_all({call.expr("base"), call.expr("pool"), call.expr("hints")}, call.scope);
   SystemValue system = evaluator.expect<SystemValue>(given[0], "a system");
+  if (system.is_joint)
+    evaluator.error("wrong-type", given[0].range,
+                    "a joint system cannot be trained again; join the results instead");
   const Value& pool = given[1];
   require_columns(evaluator, pool, system.inputs, "the base system");
   const std::vector<Constraint> hints = constraints_argument(call, "hints");
@@ -123,11 +127,50 @@ Value one_sided(const Call& call) {
   return {system};
 }
 
+Value joint(const Call& call) {
+  Evaluator& evaluator = call.evaluator;
+  const std::vector<Value> given =
+      evaluator.evaluate_all({call.expr("first"), call.expr("second"), call.expr("enforce")}, call.scope);
+  SystemValue system{.is_joint = true};
+  Arguments arguments;
+  for (size_t k = 0; k < 2; ++k) {
+    const auto& part = evaluator.expect<SystemValue>(given[k], "a system");
+    const auto& other = evaluator.expect<SystemValue>(given[1 - k], "a system");
+    if (part.tasks.size() != 1 || part.tasks[0].name == other.tasks[0].name ||
+        contains(part.evidence, other.tasks[0].name)) {
+      evaluator.error(
+          "wrong-type", given[k].range,
+          "joint takes two systems of one task each, whose features do not read the other's task");
+    }
+    system.tasks.push_back(part.tasks[0]);
+    append(system.inputs, part.inputs);
+    arguments[k == 0 ? "first" : "second"] = part.step;
+  }
+  const std::vector<Constraint> enforce = constraints_argument(call, "enforce");
+  for (const Constraint& constraint : enforce) {
+    append(system.inputs, needs_of(call, "enforce", constraint, system.tasks).columns);
+    if (constraint.strength == Strength::soft) {
+      evaluator.error("soft-constraint", given[2].range,
+                      "joint has no data from which to learn a weight for {}; give it one", constraint.name);
+    }
+  }
+  sort_unique(system.inputs);
+  for (const Task& task : system.tasks) std::erase(system.inputs, task.name);
+  arguments["enforce"] = enforce;
+  arguments["tasks"] = tasks_among(evaluator, system.inputs);
+  Needs needs;
+  add_needs(needs, enforce);
+  add_lexicons(evaluator, needs, arguments);
+  system.step = evaluator.add_step("joint", arguments, call.range);
+  return {system};
+}
+
 }  // namespace
 
 std::vector<Builtin> strategy_builtins() {
   return {{"supervised", {"task", "data", "features", "learner", "enforce"}, supervised},
-          {"one_sided", {"base", "pool", "hints", "method", "rounds"}, one_sided}};
+          {"one_sided", {"base", "pool", "hints", "method", "rounds"}, one_sided},
+          {"joint", {"first", "second", "enforce"}, joint}};
 }
 
 }  // namespace hint

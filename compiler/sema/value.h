@@ -72,6 +72,10 @@ struct SystemValue {
   std::vector<Task> tasks;
   /// The columns that it must be given.
   std::vector<std::string> inputs;
+  /// The columns that its features read.
+  std::vector<std::string> evidence;
+  /// Made by `joint`, and so with nothing of its own to train again.
+  bool is_joint = false;
 };
 struct ModuleValue {
   Scope* scope = nullptr;

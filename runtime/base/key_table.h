@@ -1,5 +1,5 @@
-// A hash table from well-mixed 64-bit keys to ids. Tagging spends its time waiting for such tables' memory, so
-// unlike the library ones this one lies on huge pages and can prefetch.
+// A hash table from well-mixed 64-bit keys to ids. Tagging spends its time waiting for such tables' memory,
+// so unlike the library ones this one lies on huge pages and can prefetch.
 #pragma once
 
 #include <bit>

@@ -108,6 +108,13 @@ StepValue one_sided_step(const Inputs& in) {
   return std::make_shared<const System>(System{base.recipe, std::move(trained)});
 }
 
+StepValue joint_step(const Inputs& in) {
+  return std::make_shared<const System>(
+      System{{},
+             joint(in.system("first").trained, in.system("second").trained, in.constraints("enforce"),
+                   in.lexicons(), in.arguments.get<std::vector<Task>>("tasks"))});
+}
+
 using Operation = StepValue (*)(const Inputs&);
 
 const std::map<std::string_view, Operation> operations{
@@ -134,6 +141,7 @@ const std::map<std::string_view, Operation> operations{
      [](const Inputs& in) -> StepValue { return annotated(in.data(), in.system("with").trained.model); }},
     {"supervised", supervised_step},
     {"one_sided", one_sided_step},
+    {"joint", joint_step},
 };
 
 }  // namespace

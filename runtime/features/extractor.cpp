@@ -167,7 +167,8 @@ void Extractor::resolve(FeatureLists& lists, size_t first) {
   for (size_t list = first, at = kept; list < lists.size(); ++list) {
     for (; at < lists.starts[list + 1]; ++at) {
       const uint32_t fired = lists.ids[at];
-      const uint32_t id = growing_ != nullptr ? growing_->add(fired_keys_[fired], fired_tuples_[fired]) : index_.find(fired_keys_[fired]);
+      const uint32_t id = growing_ != nullptr ? growing_->add(fired_keys_[fired], fired_tuples_[fired])
+                                              : index_.find(fired_keys_[fired]);
       lists.ids[kept] = id;
       if (real_valued_) lists.values[kept] = lists.values[at];
       kept += id != KeyTable::absent ? 1 : 0;
@@ -227,7 +228,8 @@ void Extractor::extract(const Sequence& sequence) {
     for (size_t t = 0; t < length; ++t) padded[reach + t] = types[t] + 2 * reach;
   }
   for (const Fold& fold : folds_) {
-    const uint32_t* types = fold.cells.size() == 1 ? types_at(fold.cells[0].index, fold.cells[0].offset) : nullptr;
+    const uint32_t* types =
+        fold.cells.size() == 1 ? types_at(fold.cells[0].index, fold.cells[0].offset) : nullptr;
     for (size_t t = 0; types != nullptr && t < length; ++t) __builtin_prefetch(&fold.by_type[types[t]]);
   }
   fired_keys_.clear();

@@ -89,7 +89,7 @@ class Extractor {
 
   size_t generation_ = 0;
   std::vector<uint32_t> tuple_;
- std::vector<uint64_t> fold_keys_;
+  std::vector<uint64_t> fold_keys_;
   /// Until `resolve`, a new list holds positions in these, so that a whole sequence's lookups overlap.
   std::vector<uint64_t> fired_keys_;
   FeatureLists fired_tuples_;

@@ -65,8 +65,10 @@ struct FeatureLists {
   std::vector<float> values;
 
   size_t size() const { return starts.size() - 1; }
-  std::span<const uint32_t> operator[](size_t list) const { return {ids.data() + starts[list], starts[list + 1] - starts[list]}; }
- float value(size_t at) const { return values.empty() ? 1.0F : values[at]; }
+  std::span<const uint32_t> operator[](size_t list) const {
+    return {ids.data() + starts[list], starts[list + 1] - starts[list]};
+  }
+  float value(size_t at) const { return values.empty() ? 1.0F : values[at]; }
   void end_list() { starts.push_back(static_cast<uint32_t>(ids.size())); }
   void clear() {
     starts.resize(1);

@@ -118,7 +118,8 @@ HWY_INLINE uint32_t argmax(const float* in, size_t size) {
   const Vector most = hn::Set(d, largest(in, size));
   Vector first = hn::Set(d, static_cast<float>(size - 1));
   for (size_t i = 0; i < size; i += lanes) {
-    const Vector places = hn::Add(hn::Load(d, lane_numbers), hn::Set(d, static_cast<float>(static_cast<int>(i))));
+    const Vector places =
+        hn::Add(hn::Load(d, lane_numbers), hn::Set(d, static_cast<float>(static_cast<int>(i))));
     first = hn::Min(first, hn::IfThenElse(hn::Eq(hn::Load(d, in + i), most), places, first));
   }
   return static_cast<uint32_t>(hn::GetLane(hn::MinOfLanes(d, first)));

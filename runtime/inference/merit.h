@@ -45,4 +45,9 @@ struct Total {
   }
 };
 
+template <class Merge>
+void offer(Merit& into, const Merit& merit) {
+  if (merit.possible()) Merge::merge(into, merit);
+}
+
 }  // namespace hint

@@ -4,6 +4,7 @@
 #include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
+#include "runtime/inference/joint_decoder.h"
 
 namespace hint {
 namespace {
@@ -67,15 +68,9 @@ void OutsideDecoder::bind(const std::vector<std::vector<std::string>>& labels) {
   if (binding_ && labels == bound_labels_) return;
   Choices choices;
   for (size_t k = 0; k < tasks_.size(); ++k) {
-    if (choices.values.size() * labels[k].size() > LabelSet::max_labels)
-      fail("too-large", {}, "a token can have at most {} choices", LabelSet::max_labels);
-    choices.tasks.push_back(tasks_[k].name);
-    choices.labels[tasks_[k].name] = types_among(tasks_[k], labels[k]);
-    std::vector<std::vector<std::string>> longer;
-    for (const std::vector<std::string>& values : choices.values) {
-      for (const std::string& label : labels[k]) longer.emplace_back(values).push_back(label);
-    }
-    choices.values = std::move(longer);
+    const std::string& task = tasks_[k].name;
+    const auto values = mapped(labels[k], [](const std::string& label) { return std::vector{label}; });
+    choices = joint_choices(choices, {{task}, values, {{task, types_among(tasks_[k], labels[k])}}});
   }
   binding_.emplace(constraints_, std::move(choices));
   bound_labels_ = labels;
@@ -91,31 +86,24 @@ OutsideResult OutsideDecoder::decode(const Corpus& given, const std::vector<Outs
   Scores joint = well_formed(tasks_[0], labels[0], scores[0], sequence.size());
   for (size_t k = 1; k < tasks_.size(); ++k)
     joint = joint_scores(joint, well_formed(tasks_[k], labels[k], scores[k], sequence.size()));
-  // Task k's part of a joint label.
-  const auto part = [&](size_t label, size_t k) {
-    for (size_t later = tasks_.size() - 1; later > k; --later) label /= labels[later].size();
-    return Label(label % labels[k].size());
-  };
+  std::vector<Share> shares;
+  for (size_t k = 0, below = joint.labels; k < tasks_.size(); ++k)
+    shares.push_back({labels[k].size(), below /= labels[k].size()});
 
   Search search(joint, *binding_, sequence);
   const std::vector<Decoded> found = search.best(std::max<size_t>(1, request.nbest));
   OutsideResult result;
   for (const Decoded& decoded : found) {
-    OutsideOutput& output = result.outputs.emplace_back(OutsideOutput{{}, decoded.merit.score});
-    for (size_t k = 0; k < tasks_.size(); ++k)
-      output.labels.push_back(mapped(decoded.labels, [&](Label y) { return part(y, k); }));
+    result.outputs.push_back(
+        {mapped(shares, [&](const Share& share) { return share.of(decoded.labels); }), decoded.merit.score});
   }
   if (found.empty()) return result;
   result.violated = binding_->broken(sequence, found[0].labels);
   if (!request.marginals) return result;
   const Posterior posterior = search.posterior(found[0]);
   result.approximated = posterior.approximated;
-  for (size_t k = 0; k < tasks_.size(); ++k) {
-    std::vector<double>& marginals = result.marginals.emplace_back(scores[k].emissions.size());
-    for (size_t i = 0; i < posterior.marginals.size(); ++i) {
-      marginals[i / joint.labels * labels[k].size() + part(i % joint.labels, k)] += posterior.marginals[i];
-    }
-  }
+  result.marginals =
+      mapped(shares, [&](const Share& share) { return share.of(posterior.marginals, joint.labels); });
   return result;
 }
 

@@ -30,6 +30,7 @@ Scores joint_scores(const Scores& first, const Scores& second) {
     add_sums(first.emissions.data() + t * first.labels, second.emissions.data() + t * second.labels,
              joint.emissions);
   }
+  if (first.matrices.empty()) return joint;
   std::vector<double>& matrix = joint.matrices.emplace_back();
   for (size_t from = 0; from < joint.labels; ++from) {
     add_sums(first.step(0) + from / second.labels * first.labels,

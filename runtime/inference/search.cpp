@@ -120,23 +120,25 @@ Posterior Search::posterior(const Decoded& best) {
   Posterior result;
   if (scores_.length == 0) return result;
   Trellis<Total> trellis(scores_, tokens_);
-  // Returns by how much the dropped mass exceeds the tolerance, in logs, or nothing past the budget.
-  const auto sweep = [&](const Merit& threshold) -> std::optional<double> {
-    Product product(binding_, sequence_, stateful_);
-    if (!trellis.sweep(product, threshold, budget_)) return std::nullopt;
-    if (trellis.kept().violations != top.violations) return std::numeric_limits<double>::infinity();
-    result.marginals = trellis.marginals(product);
-    if (trellis.dropped().violations > top.violations) return 0;
-    return trellis.dropped().score - trellis.kept().score - log_tolerance;
+  std::optional<Product> product;
+  const auto sweep = [&](const Merit& threshold) {
+    return trellis.sweep(product.emplace(binding_, sequence_, stateful_), threshold, budget_);
   };
-  Merit threshold = just_below({top.violations, top.score + log_tolerance});
-  while (const std::optional<double> excess = sweep(threshold)) {
-    if (*excess <= 0) return result;
+  const auto reaches_top = [&] { return trellis.kept().violations == top.violations; };
+  // What to settle for if the budget runs out, the best first.
+  std::vector<Merit> fallbacks{just_below({top.violations, top.score - 8}), just_below(top)};
+  for (Merit threshold = just_below({top.violations, top.score + log_tolerance}); sweep(threshold);) {
+    const double excess = trellis.dropped().score - trellis.kept().score - log_tolerance;
+    if (reaches_top() && (trellis.dropped().violations > top.violations || excess <= 0))
+      return {trellis.marginals(*product)};
     if (!threshold.possible()) break;
-    threshold = just_below({top.violations, threshold.score - 1.3 * *excess - 2});
+    fallbacks.insert(fallbacks.begin(), threshold);
+    threshold = reaches_top() ? just_below({top.violations, threshold.score - 1.5 * excess - 2})
+                              : Merit::impossible();
   }
-  for (const double gap : {8.0, 0.0}) {
-    if (result.marginals.empty()) sweep(just_below({top.violations, top.score - gap}));
+  if (std::ranges::any_of(fallbacks,
+                          [&](const Merit& threshold) { return sweep(threshold) && reaches_top(); })) {
+    result.marginals = trellis.marginals(*product);
   }
   if (result.marginals.empty()) {
     result.marginals.resize(tokens_.size());

@@ -8,20 +8,6 @@ namespace {
 
 constexpr uint32_t no_slot = UINT32_MAX;
 
-template <class Merge>
-inline void offer(Merit& into, const Merit& merit) {
-  if (merit.possible()) Merge::merge(into, merit);
-}
-
-/// The merge over `to` of step[from][to] + after[to].
-template <class Merge>
-Merit leave(const double* step_from, const std::vector<Merit>& after) {
-  Merit merged = Merit::impossible();
-  for (size_t to = 0; to < after.size(); ++to)
-    offer<Merge>(merged, {after[to].violations, after[to].score + step_from[to]});
-  return merged;
-}
-
 }  // namespace
 
 template <class Merge>
@@ -29,27 +15,15 @@ Trellis<Merge>::Trellis(const Scores& scores, const std::vector<Merit>& tokens)
     : scores_(scores),
       tokens_(tokens),
       labels_(scores.labels),
+      steps_(scores),
       ahead_(tokens.size()),
       layers_(scores.length) {
   std::vector<Merit> after(labels_);
   for (size_t t = scores.length; t-- > 0;) {
     for (size_t y = 0; y < labels_; ++y) after[y] = tokens[t * labels_ + y] + ahead_[t * labels_ + y];
-    for (size_t y = 0; t > 0 && y < labels_; ++y)
-      ahead_[(t - 1) * labels_ + y] = leave<Merge>(scores.step(t) + y * labels_, after);
+    if (t > 0) steps_.backward(t, after.data(), &ahead_[(t - 1) * labels_]);
   }
   for (const Merit& merit : after) offer<Merge>(bound_, merit);
-}
-
-template <class Merge>
-void Trellis<Merge>::enter(size_t token, const Merit* before, std::vector<Merit>& entering) const {
-  std::ranges::fill(entering, Merit::impossible());
-  for (size_t from = 0; from < labels_; ++from) {
-    const Merit merit = before[from];
-    if (!merit.possible()) continue;
-    const double* step = scores_.step(token) + from * labels_;
-    for (size_t to = 0; to < labels_; ++to)
-      offer<Merge>(entering[to], {merit.violations, merit.score + step[to]});
-  }
 }
 
 template <class Merge>
@@ -90,7 +64,7 @@ bool Trellis<Merge>::sweep(Product& product, const Merit& threshold, size_t budg
     layer.merits.clear();
     if (t == 0) advance(product, 0, State(), entering, threshold);
     for (size_t slot = 0; t > 0 && slot < layers_[t - 1].states.size(); ++slot) {
-      enter(t, &layers_[t - 1].merits[slot * labels_], entering);
+      steps_.forward(t, &layers_[t - 1].merits[slot * labels_], entering.data());
       advance(product, t, layers_[t - 1].states[slot], entering, threshold);
       if (bytes + 2 * (layer.merits.size() * sizeof(Merit) + product.bytes()) > budget) return false;
     }
@@ -169,7 +143,7 @@ std::vector<Decoded> Trellis<Merge>::best(Product& product, size_t count) const 
 }
 
 template <class Merge>
-std::vector<double> Trellis<Merge>::marginals(Product& product) const {
+std::vector<double> Trellis<Merge>::marginals(Product& product) {
   std::vector<double> result(tokens_.size());
   std::vector<Merit> behind;
   std::vector<Merit> later;
@@ -188,11 +162,16 @@ std::vector<double> Trellis<Merge>::marginals(Product& product) const {
                        ? Merit::impossible()
                        : cost + tokens_[(t + 1) * labels_ + y] + later[found->second * labels_ + y];
       }
-      for (size_t y = 0, cell = slot * labels_; y < labels_; ++y, ++cell) {
-        if (!layer.merits[cell].possible()) continue;
-        behind[cell] = is_last ? product.at_end(layer.states[slot])
-                               : leave<Merge>(scores_.step(t + 1) + y * labels_, after);
-        offer<Merge>(through[y], layer.merits[cell] + behind[cell]);
+      Merit* rest = &behind[slot * labels_];
+      if (is_last) {
+        std::fill_n(rest, labels_, product.at_end(layer.states[slot]));
+      } else {
+        steps_.backward(t + 1, after.data(), rest);
+      }
+      for (size_t y = 0; y < labels_; ++y) {
+        const Merit& before = layer.merits[slot * labels_ + y];
+        if (!before.possible()) rest[y] = Merit::impossible();
+        offer<Merge>(through[y], before + rest[y]);
       }
     }
     // Dividing by the sum, not subtracting its log, stays right when the scores are too large to add 1 to.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/inference/product.h"
-#include "runtime/inference/scores.h"
+#include "runtime/inference/steps.h"
 
 namespace hint {
 
@@ -37,7 +37,7 @@ class Trellis {
   /// After a sweep with `Best`: the best of the kept outputs with the fewest violations.
   std::vector<Decoded> best(Product& product, size_t count) const;
   /// After a sweep with `Total`: the marginals of the kept outputs, length x labels.
-  std::vector<double> marginals(Product& product) const;
+  std::vector<double> marginals(Product& product);
 
  private:
   /// The states reached after a token, each with a merit per label.
@@ -46,13 +46,13 @@ class Trellis {
     std::vector<Merit> merits;
   };
 
-  void enter(size_t token, const Merit* before, std::vector<Merit>& entering) const;
   void advance(Product& product, size_t token, State from, const std::vector<Merit>& entering,
                const Merit& threshold);
 
   const Scores& scores_;
   const std::vector<Merit>& tokens_;
   size_t labels_;
+  Steps<Merge> steps_;
   /// The plain chain's completions after each token and label.
   std::vector<Merit> ahead_;
   Merit bound_ = Merit::impossible();

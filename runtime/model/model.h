@@ -39,6 +39,8 @@ struct Stage {
   SparseRows weights;
   /// Hard or weighted.
   std::vector<Constraint> constraints;
+  /// Decoded together with the next stage, which has the same constraints. Neither has pair features.
+  bool joins_next = false;
 
   const std::string& name() const { return labels.task().name; }
   ChainLayout layout() const { return {labels.size(), features.size(), pair_features.size()}; }

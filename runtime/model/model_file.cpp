@@ -73,6 +73,7 @@ Stage read_stage(const Json& json, ByteReader in) {
   Stage stage{LabelSet(json.at("task"), json.at("labels")),
               {json.at("templates"), json.at("pair_templates")}};
   stage.constraints = json.at("constraints");
+  stage.joins_next = json.value("joins_next", false);
   stage.features = read_index(in, stage.templates.templates);
   stage.pair_features = read_index(in, stage.templates.pair_templates);
   const ChainLayout layout = stage.layout();
@@ -135,7 +136,7 @@ Model read_sections(ByteReader in) {
           std::make_shared<const Lexicon>(read_lexicon(ByteReader(section("lexicon/" + lexicon))));
     }
   }
-  ByteReader::require(!model.stages.empty() && !model.inputs.empty());
+  ByteReader::require(!model.stages.empty() && !model.inputs.empty() && !model.stages.back()->joins_next);
   return model;
 }
 
@@ -154,7 +155,8 @@ std::string encode_model(const Model& model) {
                 {"labels", stage->labels.types()},
                 {"templates", stage->templates.templates},
                 {"pair_templates", stage->templates.pair_templates},
-                {"constraints", stage->constraints}};
+                {"constraints", stage->constraints},
+                {"joins_next", stage->joins_next}};
   };
   section("pipeline", Json{{"inputs", model.inputs},
                            {"input_tasks", model.input_tasks},

@@ -16,28 +16,48 @@ Tagger::Worker::Worker(const Stage& stage, Choices choices)
     : scorer(stage), decoder(stage.constraints, std::move(choices), stage.pair_features.size() == 0) {}
 
 Tagger::Tagger(const Model& model) : model_(model), evidence_(model.lexicons) {
-  for (const auto& stage : model.stages) workers_.emplace_back(*stage, choices_of(model, *stage));
+  for (size_t i = 0; i < model.stages.size(); ++i) {
+    const Stage& stage = *model.stages[i];
+    Worker& worker = workers_.emplace_back(stage, choices_of(model, stage));
+    if (stage.joins_next)
+      worker.joint.emplace(stage.constraints,
+                           joint_choices(choices_of(model, stage), choices_of(model, *model.stages[i + 1])));
+  }
 }
 
 std::vector<StageResult> Tagger::tag(Corpus& batch, const Request& request) {
   std::vector<StageResult> results(workers_.size());
-  Prediction prediction;
-  for (size_t i = 0; i < workers_.size(); ++i) {
-    const LabelSet& labels = model_.stages[i]->labels;
+  std::array<Prediction, 2> predictions;
+  for (size_t i = 0; i < workers_.size();) {
     Worker& worker = workers_[i];
     evidence_.read(batch);
-    worker.scorer.read(evidence_);
-    worker.decoder.read(evidence_);
-    Column column{labels.task().name, labels.vocabulary(), std::vector<uint32_t>(batch.tokens())};
+    worker.joint ? worker.joint->read(evidence_) : worker.decoder.read(evidence_);
+    std::vector<Column> columns(worker.joint ? 2 : 1);
+    for (size_t k = 0; k < columns.size(); ++k) {
+      const Stage& stage = *model_.stages[i + k];
+      workers_[i + k].scorer.read(evidence_);
+      columns[k] = {stage.name(), stage.labels.vocabulary(), std::vector<uint32_t>(batch.tokens())};
+    }
     for (size_t s = 0; s < batch.sequences.size(); ++s) {
       const Sequence& sequence = batch.sequences[s];
-      worker.decoder.decode(worker.scorer.lattice(sequence), sequence, request, prediction);
-      for (size_t t = 0; t < sequence.size(); ++t)
-        column.values[sequence.begin + t] = labels.value(prediction.labels[t]);
-      if (!prediction.violated.empty()) results[i].violated[s] = prediction.violated;
-      if (request.marginals || request.nbest > 0) results[i].predictions.push_back(prediction);
+      Lattice& lattice = worker.scorer.lattice(sequence);
+      if (worker.joint) {
+        predictions =
+            worker.joint->decode(lattice, workers_[i + 1].scorer.lattice(sequence), sequence, request);
+      } else {
+        worker.decoder.decode(lattice, sequence, request, predictions[0]);
+      }
+      for (size_t k = 0; k < columns.size(); ++k) {
+        const Prediction& prediction = predictions[k];
+        const LabelSet& labels = model_.stages[i + k]->labels;
+        for (size_t t = 0; t < sequence.size(); ++t)
+          columns[k].values[sequence.begin + t] = labels.value(prediction.labels[t]);
+        if (!prediction.violated.empty()) results[i + k].violated[s] = prediction.violated;
+        if (request.marginals || request.nbest > 0) results[i + k].predictions.push_back(prediction);
+      }
     }
-    batch.set(std::move(column));
+    i += columns.size();
+    for (Column& column : columns) batch.set(std::move(column));
   }
   return results;
 }

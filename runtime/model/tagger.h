@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/data/dataset.h"
-#include "runtime/inference/decoder.h"
+#include "runtime/inference/joint_decoder.h"
 #include "runtime/model/scorer.h"
 
 namespace hint {
@@ -30,6 +30,8 @@ class Tagger {
     Worker(const Stage& stage, Choices choices);
     Scorer scorer;
     Decoder decoder;
+    /// In place of the decoders of this stage and the next.
+    std::optional<JointDecoder> joint;
   };
 
   const Model& model_;

@@ -45,4 +45,8 @@ Trained supervised(const Recipe& recipe, const Observer& observer);
 Trained one_sided_filter(const System& base, const Dataset& pool, const std::vector<Constraint>& hints,
                          const Lexicons& lexicons, size_t rounds, const Observer& observer);
 
+/// Each system has one task. `tasks` include those among the columns that they and the constraints read.
+Trained joint(const Trained& first, const Trained& second, const std::vector<Constraint>& enforce,
+              const Lexicons& lexicons, const std::vector<Task>& tasks);
+
 }  // namespace hint

@@ -121,8 +121,8 @@ TEST_F(Running, APipelineFeedsItsPredictionsOn) {
       results("system s = supervised([pos, kind], conll(\"pool.txt\", columns: [word, pos, kind]))",
               "task kind: spans { features: pos[-1..1] }");
   EXPECT_EQ(runs[0]["task"], "pos");
-  EXPECT_EQ(output("printf 'The\\nferry\\narrived\\n.\\n' | hint tag out/models/e.s.model"),
-            "The DT B-NP\nferry NN I-NP\narrived VBD B-VP\n. . O\n");
+  EXPECT_EQ(output("printf 'Nobody\\nwas\\nhurt\\nin\\nthe\\nstorm\\n.\\n' | hint tag out/models/e.s.model"),
+            "Nobody NN B-NP\nwas VBD B-VP\nhurt VBN I-VP\nin IN B-PP\nthe DT B-NP\nstorm NN I-NP\n. . O\n");
 }
 
 TEST_F(Running, MistakesInDataAndFlagsAreRefused) {

@@ -109,6 +109,34 @@ TEST_F(Tagging, ADictionaryFromTrainingDataLimitsEachWordsLabels) {
   EXPECT_THAT(labels[2].get<std::string>(), HasSubstr("ORG"));
 }
 
+TEST_F(Tagging, AJointSystemGivesTheBestPairOfOutputsThatAgree) {
+  const std::string parts =
+      "let tagger = supervised(pos, take(pool, 3))\nlet finder = supervised(entity, take(labelled, 3), "
+      "features: word)";
+  write("in.txt", "Divers\nsearched\nCorwick\n");
+  const auto all_outputs = [&](const std::string& system) {
+    train(system, parts);
+    return run("hint tag m.model in.txt --format jsonl --nbest 3000").json()["nbest"];
+  };
+  const Json tags = all_outputs("tagger");
+  const Json spans = all_outputs("finder");
+  double best = -1e9;
+  for (const Json& a : tags) {
+    for (const Json& b : spans) {
+      const auto agree = [&](size_t t) { return (a["labels"][t] == "NNP") == (b["labels"][t] != "O"); };
+      if (agree(0) && agree(1) && agree(2))
+        best = std::max(best, a["score"].get<double>() + b["score"].get<double>());
+    }
+  }
+  train("joint(tagger, finder, enforce: [names])", parts);
+  const Json line = run("hint tag m.model in.txt --format jsonl --nbest 2").json();
+  EXPECT_NEAR(line["nbest"][0]["score"], best, 1e-4);
+  EXPECT_LT(best, tags[0]["score"].get<double>() + spans[0]["score"].get<double>());
+  EXPECT_THAT(output("cut -d ' ' -f 1 test.txt | hint tag m.model | hint audit a.hint --columns "
+                     "word,pos,entity --constraints names"),
+              HasSubstr("60 of 60"));
+}
+
 TEST_F(Tagging, DamagedAndNewerModelsAreRefused) {
   train("supervised(entity, labelled)");
   std::string bytes = read("m.model");
