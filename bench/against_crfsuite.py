@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pycrfsuite  # type: ignore[import-untyped]
+
 from measure import (
     HINT,
     ROOT,

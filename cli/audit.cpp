@@ -55,8 +55,7 @@ std::vector<Summary> summarise(const Findings& findings) {
 /// read.
 std::string marked_sentence(const Findings& findings, const Offence& offence) {
   constexpr size_t reach = 40;
-  Needs needs;
-  add_needs(needs, std::span(&findings.constraints[offence.constraint], 1));
+  const Needs needs = needs_of(findings.constraints[offence.constraint]);
   const Corpus& corpus = findings.corpus;
   const Sequence& sequence = corpus.sequences[offence.sequence];
   const size_t first = offence.tokens.empty() || offence.tokens[0] < reach ? 0 : offence.tokens[0] - reach;
@@ -135,8 +134,7 @@ int audit(const Flags& flags) {
   const Program& program = compilation->program;
   const std::vector<Constraint> constraints = chosen_constraints(program, flags);
   for (const Constraint& constraint : constraints) {
-    Needs needs;
-    add_needs(needs, std::span(&constraint, 1));
+    const Needs needs = needs_of(constraint);
     check_columns(flags.columns, needs.columns, "the constraint " + constraint.name);
   }
   if (std::ranges::all_of(flags.columns, [](const std::string& name) { return name == "_"; }))

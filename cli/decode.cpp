@@ -66,6 +66,10 @@ class LineDecoder {
       : program_(program),
         flags_(flags),
         decoder_(tasks, constraints, load_lexicons(program, constraints, run_options(flags))) {
+    append(own_keys_, program.inputs);
+    for (const Task& task : program.tasks) {
+      if (!contains(flags.tasks, task.name)) own_keys_.push_back(task.name);
+    }
     add_needs(needs_, constraints);
     std::erase_if(needs_.columns, [&](const std::string& name) { return contains(flags.tasks, name); });
   }
@@ -75,9 +79,7 @@ class LineDecoder {
         mapped(flags_.tasks, [&](const std::string& task) { return read_scores(line, task); });
     const OutsideResult result =
         decoder_.decode(read_given(line, scores), scores, {flags_.nbest, flags_.marginals});
-    for (const char* key :
-         {"scores", "transitions", "labels", "score", "violated", "nbest", "marginals", "approximate"})
-      line.erase(key);
+    for (const std::string& key : own_keys_) line.erase(key);
     const auto output_json = [&](const OutsideOutput& output) {
       const auto names = [&](size_t k) {
         return mapped(output.labels[k], [&](Label y) { return scores[k].labels[y]; });
@@ -163,6 +165,9 @@ class LineDecoder {
   const Flags& flags_;
   OutsideDecoder decoder_;
   Needs needs_;
+  /// The keys that do not come back: these and the given columns.
+  std::vector<std::string> own_keys_{"word",     "scores", "transitions", "labels",     "score",
+                                     "violated", "nbest",  "marginals",   "approximate"};
 };
 
 }  // namespace

@@ -74,8 +74,7 @@ void sample_arguments(const Call& call, Arguments& arguments) {
 void keep_arguments(const Call& call, Arguments& arguments) {
   call.expr("meeting");
   const std::vector<Constraint> rules = constraints_argument(call, "meeting");
-  Needs needs;
-  add_needs(needs, rules);
+  const Needs needs = needs_of(rules);
   require_columns(call.evaluator, call.value("data"), needs.columns, "a rule");
   arguments["meeting"] = rules;
   add_lexicons(call.evaluator, needs, arguments);

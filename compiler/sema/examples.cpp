@@ -61,8 +61,7 @@ void add_example(Evaluator& evaluator, const ast::Declaration& declaration, Scop
   }
   for (const Rule& rule : as_rules(evaluator, evaluator.evaluate(declaration.value, scope)))
     example.constraints.push_back(lower_rule(evaluator, rule));
-  Needs needs;
-  add_needs(needs, example.constraints);
+  const Needs needs = needs_of(example.constraints);
   for (const std::string& column : needs.columns) {
     if (std::ranges::any_of(example.columns, [&](const auto& given) { return given.first == column; }))
       continue;

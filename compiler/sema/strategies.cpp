@@ -35,10 +35,9 @@ std::vector<std::string> task_names(const std::vector<Task>& tasks) {
 }
 
 /// A constraint on none of a system's tasks could change nothing.
-Needs needs_of(const Call& call, const std::string& parameter, const Constraint& constraint,
-               const std::vector<Task>& tasks) {
-  Needs needs;
-  add_needs(needs, std::span(&constraint, 1));
+Needs needs_for_tasks(const Call& call, const std::string& parameter, const Constraint& constraint,
+                      const std::vector<Task>& tasks) {
+  Needs needs = needs_of(constraint);
   if (std::ranges::none_of(tasks, [&](const Task& task) { return contains(needs.columns, task.name); })) {
     call.evaluator.error("idle-constraint", call.expr(parameter)->range,
                          "the constraint {} says nothing about {}", constraint.name,
@@ -78,7 +77,7 @@ Value supervised(const Call& call) {
   system.evidence = all.columns;
   const std::vector<Constraint> enforce = constraints_argument(call, "enforce");
   for (const Constraint& constraint : enforce) {
-    const Needs needs = needs_of(call, "enforce", constraint, system.tasks);
+    const Needs needs = needs_for_tasks(call, "enforce", constraint, system.tasks);
     if (constraint.strength == Strength::soft)
       require_columns(evaluator, data, needs.columns, "learning the weight of " + constraint.name);
   }
@@ -108,7 +107,7 @@ Value one_sided(const Call& call) {
   require_columns(evaluator, pool, system.inputs, "the base system");
   const std::vector<Constraint> hints = constraints_argument(call, "hints");
   for (const Constraint& hint : hints) {
-    std::vector<std::string> others = needs_of(call, "hints", hint, system.tasks).columns;
+    std::vector<std::string> others = needs_for_tasks(call, "hints", hint, system.tasks).columns;
     std::erase_if(others, [&](const std::string& name) { return find_task(system.tasks, name) != nullptr; });
     require_columns(evaluator, pool, others, "the hint " + hint.name);
   }
@@ -120,9 +119,7 @@ Value one_sided(const Call& call) {
                        {"hints", hints},
                        {"method", call.choice("method", {"filter"})},
                        {"rounds", call.has("rounds") ? call.whole("rounds", 1, 1000) : 1.0}}};
-  Needs needs;
-  add_needs(needs, hints);
-  add_lexicons(evaluator, needs, arguments);
+  add_lexicons(evaluator, needs_of(hints), arguments);
   system.step = evaluator.add_step("one_sided", arguments, call.range);
   return {system};
 }
@@ -148,7 +145,7 @@ Value joint(const Call& call) {
   }
   const std::vector<Constraint> enforce = constraints_argument(call, "enforce");
   for (const Constraint& constraint : enforce) {
-    append(system.inputs, needs_of(call, "enforce", constraint, system.tasks).columns);
+    append(system.inputs, needs_for_tasks(call, "enforce", constraint, system.tasks).columns);
     if (constraint.strength == Strength::soft) {
       evaluator.error("soft-constraint", given[2].range,
                       "joint has no data from which to learn a weight for {}; give it one", constraint.name);
@@ -158,9 +155,7 @@ Value joint(const Call& call) {
   for (const Task& task : system.tasks) std::erase(system.inputs, task.name);
   arguments["enforce"] = enforce;
   arguments["tasks"] = tasks_among(evaluator, system.inputs);
-  Needs needs;
-  add_needs(needs, enforce);
-  add_lexicons(evaluator, needs, arguments);
+  add_lexicons(evaluator, needs_of(enforce), arguments);
   system.step = evaluator.add_step("joint", arguments, call.range);
   return {system};
 }

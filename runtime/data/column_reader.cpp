@@ -73,6 +73,21 @@ void ColumnReader::learn_shape(std::string_view row) {
   for (size_t c = 0; c < named; ++c) {
     if (layout_.names[c] != "_") kept_fields_.push_back(first + c);
   }
+  // Two marks of a spreadsheet's export, which would otherwise pass for tokens and labels.
+  const auto is_quoted = [](std::string_view field) {
+    return field.size() > 2 && field.starts_with('"') && field.ends_with('"');
+  };
+  const auto is_its_name = [&](size_t field) {
+    return lower(fields_[field]) == lower(layout_.names[field - first]);
+  };
+  if (width_ > 1 && std::ranges::all_of(fields_, is_quoted)) {
+    fail("quoted-cells", {name(), line_},
+         "every cell is in quotes, which a column file takes literally; save it without them");
+  }
+  if (kept_fields_.size() > 1 && std::ranges::all_of(kept_fields_, is_its_name)) {
+    fail("header-row", {name(), line_},
+         "this row names the columns, but a column file has no header; remove it");
+  }
 }
 
 void ColumnReader::split(std::string_view row) {

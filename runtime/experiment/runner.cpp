@@ -121,8 +121,7 @@ void Runner::run(const std::vector<Goal>& goals) {
 
 Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints,
                        const RunOptions& options) {
-  Needs needs;
-  add_needs(needs, constraints);
+  const Needs needs = needs_of(constraints);
   Lexicons lexicons;
   if (needs.lexicons.empty()) return lexicons;
   Runner runner(program, options);

@@ -34,6 +34,12 @@ void add_needs(Needs& needs, std::span<const Constraint> constraints) {
   }
 }
 
+Needs needs_of(std::span<const Constraint> constraints) {
+  Needs needs;
+  add_needs(needs, constraints);
+  return needs;
+}
+
 std::vector<LabelBindings> all_bindings(
     const std::vector<Quantifier>& quantifiers,
     const std::function<std::vector<std::string>(const Task&)>& labels_of) {

@@ -92,6 +92,8 @@ struct Constraint {
 std::string heading(const Constraint& constraint);
 
 void add_needs(Needs& needs, std::span<const Constraint> constraints);
+Needs needs_of(std::span<const Constraint> constraints);
+inline Needs needs_of(const Constraint& constraint) { return needs_of(std::span(&constraint, 1)); }
 
 /// Every way to give the quantifiers labels, where `labels_of` lists the labels of a task.
 std::vector<LabelBindings> all_bindings(

@@ -55,8 +55,7 @@ Corpus whole_gold(const Corpus& corpus, size_t gold, const std::vector<Task>& ta
 void compare_with_labels(Constraint& constraint, const Corpus& labelled, const Lexicons& lexicons,
                          const Observer& observer) {
   if (constraint.strength == Strength::weighted) return;
-  Needs needs;
-  add_needs(needs, std::span(&constraint, 1));
+  const Needs needs = needs_of(constraint);
   const bool readable = std::ranges::all_of(
       needs.columns, [&](const std::string& name) { return labelled.find(name) != nullptr; });
   if (!readable && constraint.strength == Strength::hard) return;
@@ -105,8 +104,7 @@ std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, s
   const Corpus labelled = recipe.enforce.empty() ? Corpus() : whole_gold(corpus, gold, recipe.tasks);
   for (Constraint constraint : recipe.enforce) {
     compare_with_labels(constraint, labelled, recipe.lexicons, observer);
-    Needs needs;
-    add_needs(needs, std::span(&constraint, 1));
+    const Needs needs = needs_of(constraint);
     size_t last = recipe.stages.size() - 1;
     while (last > 0 && !contains(needs.columns, recipe.stages[last].task.name)) --last;
     enforced[last].push_back(std::move(constraint));

@@ -130,6 +130,7 @@ TEST_F(Rules, DecodeAppliesConstraintsAndKeepsOtherKeys) {
   const Json line =
       decode(george + R"("scores": [[0.5, 0.1, 0.3], [2, 0, 0]]})", "--task entity --nbest 9 --marginals");
   EXPECT_EQ(line["id"], 7);
+  EXPECT_FALSE(line.contains("pos"));
   EXPECT_EQ(line["labels"], Json({"B-PER", "O"}));
   EXPECT_DOUBLE_EQ(line["score"], 2.1);
   EXPECT_EQ(line["violated"], Json::array());

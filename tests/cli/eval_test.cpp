@@ -88,6 +88,9 @@ TEST_F(Eval, RefusalsNameTheFileLineAndCause) {
               HasSubstr("a.txt:7:1: error: this file is not UTF-8 text; state its encoding"));
   EXPECT_THAT(refused(changed("saw O O", "saw O")),
               HasSubstr("a.txt:3: error: expected 3 columns, as in the rows before, but found 2"));
+  EXPECT_THAT(refused("Word Gold Predicted\n" + clean),
+              HasSubstr("a.txt:1: error: this row names the columns"));
+  EXPECT_THAT(refused(changed("([^ \n]+)", "\"$1\"")), HasSubstr("a.txt:1: error: every cell is in quotes"));
   EXPECT_THAT(refused("\n\n"), HasSubstr("no sentences"));
   EXPECT_THAT(refused("a O O\n\x1b[2J\n"), HasSubstr("\\u001b[2J"));
   EXPECT_THAT(refusal("hint eval missing.txt"),

@@ -110,9 +110,8 @@ TEST_F(Tagging, ADictionaryFromTrainingDataLimitsEachWordsLabels) {
 }
 
 TEST_F(Tagging, AJointSystemGivesTheBestPairOfOutputsThatAgree) {
-  const std::string parts =
-      "let tagger = supervised(pos, take(pool, 3))\nlet finder = supervised(entity, take(labelled, 3), "
-      "features: word)";
+  const std::string parts = R"(let tagger = supervised(pos, take(pool, 3))
+                               let finder = supervised(entity, take(labelled, 3)))";
   write("in.txt", "Divers\nsearched\nCorwick\n");
   const auto all_outputs = [&](const std::string& system) {
     train(system, parts);
@@ -124,11 +123,11 @@ TEST_F(Tagging, AJointSystemGivesTheBestPairOfOutputsThatAgree) {
   for (const Json& a : tags) {
     for (const Json& b : spans) {
       const auto agree = [&](size_t t) { return (a["labels"][t] == "NNP") == (b["labels"][t] != "O"); };
-      if (agree(0) && agree(1) && agree(2))
+      if (a["labels"][0] == "NNP" && agree(0) && agree(1) && agree(2))
         best = std::max(best, a["score"].get<double>() + b["score"].get<double>());
     }
   }
-  train("joint(tagger, finder, enforce: [names])", parts);
+  train("joint(tagger, finder, enforce: [names, first implies NNP])", parts);
   const Json line = run("hint tag m.model in.txt --format jsonl --nbest 2").json();
   EXPECT_NEAR(line["nbest"][0]["score"], best, 1e-4);
   EXPECT_LT(best, tags[0]["score"].get<double>() + spans[0]["score"].get<double>());
