@@ -1,4 +1,4 @@
-hint_component(syntax PUBLIC hint_base PRIVATE hint_grammar)
+hint_component(syntax PUBLIC hint_base PRIVATE hint_grammar nlohmann_json::nlohmann_json)
 hint_component(automata PUBLIC hint_program)
 hint_component(lower PUBLIC hint_automata)
 hint_component(analysis PUBLIC hint_lower)

@@ -34,9 +34,10 @@ column  : name ':' (kind=(TAGS | SPANS))? expr ;
 
 trialLine
   : let                                  # TrialLet
-  | VARY name IN expr                    # Vary
+  | (VARY | REPEAT) name IN expr         # Vary
   | SYSTEM name '=' expr                 # System
   | EVALUATE ON expr (COMMA expr)*       # Evaluate
+  | COMPARE expr AGAINST expr (COMMA expr)* (BY name)?   # Compare
   ;
 
 // From tight to loose.
@@ -89,6 +90,7 @@ name  : word | NOT | PREV | NEXT | INSIDE | BEGINS | ENDS | EXISTS | ALWAYS | NE
 word
   : NAME | ANY | IMPORT | AS | PARAM | DATA | LEXICON | LET | ALPHABET | TASK | TAGS | SPANS | INPUT | FEATURES
   | CONSTRAINT | CONSTRAINTS | EXPERIMENT | ACCEPT | REJECT | SOFT | WEIGHT | WITHOUT | VARY | SYSTEM | EVALUATE
+  | REPEAT | COMPARE | AGAINST | BY
   | ON | IN | MATCHES | WITHIN | ALIGNS | AVOIDS | BEFORE | HAS | IS | SEQUENCE | AND | OR | IMPLIES | IFF | UNLESS
   ;
 
@@ -98,6 +100,7 @@ CONSTRAINTS : 'constraints' ; EXPERIMENT : 'experiment' ; ACCEPT : 'accept' ; RE
 
 AS : 'as' ; TAGS : 'tags' ; SPANS : 'spans' ; SOFT : 'soft' ; WEIGHT : 'weight' ; WITHOUT : 'without' ;
 VARY : 'vary' ; SYSTEM : 'system' ; EVALUATE : 'evaluate' ; ON : 'on' ; SEQUENCE : 'sequence' ;
+REPEAT : 'repeat' ; COMPARE : 'compare' ; AGAINST : 'against' ; BY : 'by' ;
 
 IN : 'in' ; MATCHES : 'matches' ; WITHIN : 'within' ; ALIGNS : 'aligns' ; AVOIDS : 'avoids' ; BEFORE : 'before' ;
 HAS : 'has' ; IS : 'is' ; AND : 'and' ; OR : 'or' ; IMPLIES : 'implies' ; IFF : 'iff' ; UNLESS : 'unless' ;

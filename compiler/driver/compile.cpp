@@ -50,7 +50,7 @@ void check_overrides(Evaluator& evaluator, const Module& spec) {
   for (const ast::Declaration& declaration : spec.file.declarations) {
     if (declaration.keyword == "param") known.push_back(declaration.name.text);
     for (const ast::Declaration& line : declaration.body) {
-      if (line.keyword == "vary") known.push_back(line.name.text);
+      if (line.keyword == "vary" || line.keyword == "repeat") known.push_back(line.name.text);
     }
   }
   for (const auto& [name, value] : evaluator.overrides) {

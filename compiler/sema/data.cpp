@@ -71,6 +71,12 @@ void sample_arguments(const Call& call, Arguments& arguments) {
   arguments["seed"] = call.has("seed") ? call.whole("seed", 0) : 1.0;
 }
 
+void fold_arguments(const Call& call, Arguments& arguments) {
+  const double folds = call.whole("of", 2, 1'000'000);
+  arguments["of"] = folds;
+  arguments["k"] = call.whole("k", 1, static_cast<size_t>(folds));
+}
+
 void keep_arguments(const Call& call, Arguments& arguments) {
   call.expr("meeting");
   const std::vector<Constraint> rules = constraints_argument(call, "meeting");
@@ -162,6 +168,8 @@ std::vector<Builtin> data_builtins() {
       operation("take", {"n"}, size_argument),
       operation("drop", {"n"}, size_argument),
       operation("sample", {"n", "seed"}, sample_arguments),
+      operation("fold", {"k", "of"}, fold_arguments),
+      operation("other_folds", {"k", "of"}, fold_arguments),
       operation("weight", {"factor"},
                 [](const Call& call, Arguments& arguments) {
                   arguments["factor"] = call.number("factor", 0, 1e6, true);

@@ -23,7 +23,8 @@ class Grid {
   Grid(Evaluator& evaluator, const ast::Declaration& experiment, Scope& outer)
       : evaluator_(evaluator), experiment_(experiment), outer_(outer) {
     for (const ast::Declaration& line : experiment.body) {
-      if (line.keyword == "vary") axes_.push_back(&line);
+      if (line.keyword == "vary" || line.keyword == "repeat") axes_.push_back(&line);
+      if (line.keyword == "repeat") repeats_.push_back(line.name.text);
     }
   }
 
@@ -86,17 +87,64 @@ class Grid {
       if (!fine || entry.declaration->keyword != "system") continue;
       const SystemValue& system =
           systems.emplace_back(program.trials.size(), *entry.value.as<SystemValue>()).second;
-      program.trials.push_back({experiment_.name.text, entry.declaration->name.text, cell, system.step});
+      program.trials.push_back(
+          {experiment_.name.text, entry.declaration->name.text, cell, system.step, repeats_});
     }
     std::vector<ast::Expr> corpora;
     for (const ast::Declaration& line : experiment_.body) {
-      for (const ast::Item& item : line.items) corpora.push_back(item.value);
+      if (line.keyword == "evaluate")
+        append(corpora, mapped(line.items, [](const ast::Item& item) { return item.value; }));
     }
+    const size_t first_evaluation = program.evaluations.size();
     for (const Value& data : items_of({ListValue{evaluator_.evaluate_all(corpora, scope)}})) {
       if (!add_evaluations(systems, data) && whole && !systems.empty()) {
         evaluator_.error("missing-column", data.range, "`{}` has labels for no task of this experiment",
                          evaluator_.sources.brief(data.range));
       }
+    }
+    for (const ast::Declaration& line : experiment_.body) {
+      if (line.keyword == "compare" && whole)
+        evaluator_.attempt([&] { add_comparisons(line, first_evaluation); });
+    }
+  }
+
+  /// The evaluations, from `first` on, of the system that an operand of `compare` names.
+  std::vector<size_t> evaluations_of(const ast::Expr& operand, size_t first) const {
+    const Program& program = evaluator_.program;
+    const std::string name = evaluator_.sources.brief(operand->range);
+    std::vector<std::string> scored;
+    std::vector<size_t> found;
+    for (size_t e = first; e < program.evaluations.size(); ++e) {
+      if (scored.emplace_back(program.trials[program.evaluations[e].trial].system) == name)
+        found.push_back(e);
+    }
+    if (found.empty())
+      evaluator_.error("unknown-name", operand->range, "this experiment evaluates no system called {}{}",
+                       name, did_you_mean(name, scored));
+    return found;
+  }
+
+  void add_comparisons(const ast::Declaration& line, size_t first) {
+    Program& program = evaluator_.program;
+    const std::string& test = line.name.text;
+    if (!test.empty() && test != "mcnemar" && test != "bootstrap")
+      evaluator_.error("unknown-choice", line.name.range, "the test is mcnemar or bootstrap, not {}", test);
+    for (const ast::Item& rival : std::span(line.items).subspan(1)) {
+      const size_t before = program.comparisons.size();
+      for (const size_t a : evaluations_of(line.items[0].value, first)) {
+        for (const size_t b : evaluations_of(rival.value, first)) {
+          const Evaluation& ours = program.evaluations[a];
+          if (ours.data_name != program.evaluations[b].data_name ||
+              ours.task.name != program.evaluations[b].task.name)
+            continue;
+          program.comparisons.push_back({a, b,
+                                         !test.empty()                       ? test
+                                         : ours.task.kind == TaskKind::spans ? "bootstrap"
+                                                                             : "mcnemar"});
+        }
+      }
+      if (program.comparisons.size() == before)
+        evaluator_.error("wrong-type", rival.value->range, "these systems are scored on no task in common");
     }
   }
 
@@ -119,6 +167,7 @@ class Grid {
   const ast::Declaration& experiment_;
   Scope& outer_;
   std::vector<const ast::Declaration*> axes_;
+  std::vector<std::string> repeats_;
   std::vector<Value> chosen_;
   size_t cells_ = 0;
 };

@@ -69,7 +69,7 @@ struct Node {
 struct Declaration {
   /// The keyword that opens it. A declaration with a syntax error is `broken`, and has at most a name.
   std::string keyword;
-  /// An import's is its alias, if any.
+  /// An import's is its alias and a comparison's its test, if any.
   Name name;
   Range range;
   /// The comment lines right above, without their marks.
@@ -80,7 +80,8 @@ struct Declaration {
   /// The right-hand side, formula, imported path, alphabet or example's constraint.
   Expr value;
   Expr weight;
-  /// Labels, settings, templates, adjustments of rules, an example's columns or the corpora to evaluate on.
+  /// Labels, settings, templates, adjustments of rules, an example's columns the corpora to evaluate on, or
+  /// the systems to compare.
   std::vector<Item> items;
   std::vector<Declaration> body;
 };

@@ -56,8 +56,10 @@ std::string advice(std::string_view before, std::string_view found, std::string_
   if (starts_item && (found == "&" || found == "+"))
     return "; to go on over a line, end the line before with the operator";
   if (starts_item && keyword == "experiment") {
-    const std::string near = did_you_mean(found, {"system", "evaluate", "vary", "let"});
-    return near.empty() ? "; an experiment holds `system`, `evaluate on`, `vary` and `let` lines" : near;
+    const std::string near = did_you_mean(found, {"system", "evaluate", "compare", "vary", "repeat", "let"});
+    return near.empty()
+               ? "; an experiment holds `system`, `evaluate on`, `compare`, `vary`, `repeat` and `let` lines"
+               : near;
   }
   if (keyword == "task" && before == ":") {
     if (std::string near = did_you_mean(found, {"tags", "spans"}); !near.empty()) return near;

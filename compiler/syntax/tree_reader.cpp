@@ -1,8 +1,7 @@
 #include "compiler/syntax/tree_reader.h"
 
-#include <llvm/Support/JSON.h>
-
 #include <charconv>
+#include <nlohmann/json.hpp>
 
 #include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
@@ -69,7 +68,7 @@ class TreeReader {
         into.items.push_back(column(static_cast<G::ColumnContext*>(part)));
         break;
       case G::RuleExpr:
-        if (into.keyword == "evaluate") {
+        if (into.keyword == "evaluate" || into.keyword == "compare") {
           into.items.push_back({{}, expr(static_cast<G::ExprContext*>(part))});
         } else {  // Only a constraint has two, and its weight comes first.
           into.weight = std::exchange(into.value, expr(static_cast<G::ExprContext*>(part)));
@@ -94,9 +93,9 @@ class TreeReader {
   }
 
   ast::String string(antlr4::Token* token) const {
-    llvm::Expected<llvm::json::Value> value = llvm::json::parse(sources_.text(range(token)));
-    if (value) return {nfc(value->getAsString().getValueOr(""))};
-    llvm::consumeError(value.takeError());
+    const auto value =
+        nlohmann::json::parse(sources_.text(range(token)), nullptr, /*allow_exceptions=*/false);
+    if (value.is_string()) return {nfc(value.get<std::string>())};
     fail("bad-string", sources_.place(range(token)),
          R"(this string has a bad escape; write \\ for a backslash, \" for a quote and \t for a tab)");
   }

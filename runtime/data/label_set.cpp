@@ -1,5 +1,7 @@
 #include "runtime/data/label_set.h"
 
+#include <array>
+
 #include "runtime/base/diagnostic.h"
 #include "runtime/base/lists.h"
 #include "runtime/data/label_column.h"
@@ -18,8 +20,8 @@ LabelSet::LabelSet(Task task, std::vector<std::string> types)
     }
     const uint32_t begins = vocabulary->intern(span_tag('B', type));
     const uint32_t goes_on = vocabulary->intern(span_tag('I', type));
-    append(values_, std::initializer_list{begins, goes_on});
-    if (task_.encoding == Encoding::bilou) append(values_, std::initializer_list{goes_on, begins});
+    append(values_, std::array{begins, goes_on});
+    if (task_.encoding == Encoding::bilou) append(values_, std::array{goes_on, begins});
   }
   if (values_.empty()) fail("no-labels", {}, "the data has no labels for {}", task_.name);
   if (size() > max_labels) {

@@ -61,6 +61,14 @@ Dataset sample(Dataset data, size_t count, uint64_t seed) {
   };
 }
 
+Dataset fold(Dataset data, size_t index, size_t folds, bool others) {
+  return [data = std::move(data), index, folds, others](const BatchSink& sink) {
+    const size_t size = count_sequences(data);
+    return at_positions(data,
+                        [&](size_t position) { return (position * folds / size == index) != others; })(sink);
+  };
+}
+
 Dataset concatenate(std::vector<Dataset> parts, std::vector<std::string> columns) {
   const auto trim = [columns = std::move(columns)](Corpus batch) {
     std::erase_if(batch.columns, [&](const Column& column) { return !contains(columns, column.name); });

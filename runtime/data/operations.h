@@ -22,6 +22,10 @@ Dataset drop(Dataset data, size_t count);
 /// of every larger one, which takes noise out of learning curves.
 Dataset sample(Dataset data, size_t count, uint64_t seed);
 
+/// Fold `index`, from 0, of `folds` runs of nearly equal length; or with `others`, all but that one. Runs
+/// keep the sentences of a document together, and so out of their own training data.
+Dataset fold(Dataset data, size_t index, size_t folds, bool others);
+
 /// Only the named columns, which all parts have, are kept.
 Dataset concatenate(std::vector<Dataset> parts, std::vector<std::string> columns);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
 #include "runtime/data/spans.h"
 
@@ -36,18 +37,26 @@ double Agreement::recall() const { return percent(correct, gold); }
 double Agreement::f1() const { return percent(2 * correct, gold + predicted); }
 double Tally::accuracy() const { return percent(same_tokens, tokens); }
 
-void Tally::add(const Column& gold, const Column& predicted, const std::vector<Sequence>& batch) {
+void Tally::add(const Column& gold, const Column& predicted, const std::vector<Sequence>& batch,
+                Record* record) {
   const Column right = rewritten(gold, nfc);
   const Column guessed = rewritten(predicted, nfc);
   sequences += batch.size();
   tokens += right.values.size();
-  for (size_t t = 0; t < right.values.size(); ++t) same_tokens += right.text(t) == guessed.text(t) ? 1 : 0;
+  for (size_t t = 0; t < right.values.size(); ++t) {
+    const bool same = right.text(t) == guessed.text(t);
+    same_tokens += same ? 1 : 0;
+    if (record != nullptr) record->by_token.push_back(same);
+  }
+  std::vector<Agreement> by_sequence(batch.size());
 
   const auto count = [&](const Span& span, size_t Agreement::*which) {
     auto entry = by_label.find(span.type);
     if (entry == by_label.end()) entry = by_label.emplace(span.type, Agreement()).first;
     ++(entry->second.*which);
     ++(all.*which);
+    if (record != nullptr)
+      ++(by_sequence[std::ranges::upper_bound(batch, span.begin, {}, &Sequence::end) - batch.begin()].*which);
   };
   const std::vector<Span> wanted = units_of(right, batch, units);
   for (const Span& span : wanted) count(span, &Agreement::gold);
@@ -58,6 +67,7 @@ void Tally::add(const Column& gold, const Column& predicted, const std::vector<S
     if (next != wanted.end() && next->begin == span.begin && next->end == span.end && next->type == span.type)
       count(span, &Agreement::correct);
   }
+  if (record != nullptr) append(record->by_sequence, by_sequence);
 }
 
 std::string to_text(const Tally& tally) {

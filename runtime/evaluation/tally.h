@@ -13,9 +13,21 @@ namespace hint {
 struct Agreement {
   size_t gold = 0, predicted = 0, correct = 0;
 
+  Agreement& operator+=(const Agreement& other) {
+    gold += other.gold;
+    predicted += other.predicted;
+    correct += other.correct;
+    return *this;
+  }
   double precision() const;
   double recall() const;
   double f1() const;
+};
+
+/// Where one system was right: what tests of significance need of its predictions.
+struct Record {
+  std::vector<Agreement> by_sequence;
+  std::vector<bool> by_token;
 };
 
 struct Tally {
@@ -29,7 +41,8 @@ struct Tally {
   Agreement all;
   std::map<std::string, Agreement, std::less<>> by_label;
 
-  void add(const Column& gold, const Column& predicted, const std::vector<Sequence>& batch);
+  void add(const Column& gold, const Column& predicted, const std::vector<Sequence>& batch,
+           Record* record = nullptr);
   /// Of the tags as they are written.
   double accuracy() const;
 };

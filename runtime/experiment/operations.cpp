@@ -78,6 +78,11 @@ StepValue concatenate_step(const Inputs& in) {
   return concatenate({in.data("first"), in.data("second")}, in.arguments.get<Texts>("columns"));
 }
 
+StepValue fold_step(const Inputs& in) {
+  return fold(in.data(), in.arguments.count_of("k") - 1, in.arguments.count_of("of"),
+              in.step.operation == "other_folds");
+}
+
 StepValue lowercase_step(const Inputs& in) {
   return transformed(in.data(), [](Corpus batch) {
     batch.set(rewritten(batch.column("word"), lower));
@@ -134,6 +139,8 @@ const std::map<std::string_view, Operation> operations{
      [](const Inputs& in) -> StepValue {
        return weighted(in.data(), static_cast<float>(in.arguments.get<double>("factor")));
      }},
+    {"fold", fold_step},
+    {"other_folds", fold_step},
     {"concatenate", concatenate_step},
     {"lowercase", lowercase_step},
     {"keep", keep_step},

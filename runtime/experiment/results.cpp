@@ -1,26 +1,22 @@
 #include "runtime/experiment/results.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-
-#include <nlohmann/json.hpp>
+#include <tbb/parallel_for_each.h>
 
 #include "runtime/base/files.h"
 #include "runtime/base/lists.h"
-#include "runtime/base/match.h"
 #include "runtime/base/stopwatch.h"
 #include "runtime/base/unicode.h"
-#include "runtime/base/version.h"
 #include "runtime/base/wording.h"
+#include "runtime/evaluation/significance.h"
+#include "runtime/experiment/results_file.h"
 #include "runtime/model/model_file.h"
 #include "runtime/model/tagger.h"
 
 namespace hint {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using SystemRef = std::shared_ptr<const System>;
-constexpr int results_format = 1;
 
 /// A safe file name. One that had to be changed ends in a hash, so that different titles stay apart.
 std::string file_stem(std::string title) {
@@ -63,7 +59,7 @@ void evaluate(const Model& model, const Dataset& data, const std::string& out_fo
              result.evaluation->data_name);
     }
     for (const StageResult& stage : tagger.tag(batch)) infeasible += stage.violated.size();
-    result.tally.add(gold, batch.column(task.name), batch.sequences);
+    result.tally.add(gold, batch.column(task.name), batch.sequences, &result.record);
     append_predictions(predictions, batch.words(), gold, batch.column(task.name), batch.sequences);
     return true;
   });
@@ -80,53 +76,37 @@ void evaluate(const Model& model, const Dataset& data, const std::string& out_fo
   result.evaluate_seconds = stopwatch.seconds();
 }
 
-Json number(double value) {
-  return value == std::floor(value) && std::abs(value) < 1e15 ? Json(static_cast<int64_t>(value))
-                                                              : Json(value);
+void judge(const Result& ours, const Result& theirs, Verdict& verdict) {
+  const Bootstrap bootstrap = paired_bootstrap(ours.record, theirs.record);
+  const bool by_tokens = verdict.test == "mcnemar";
+  verdict.difference = ours.tally.all.f1() - theirs.tally.all.f1();
+  verdict.low = bootstrap.low;
+  verdict.high = bootstrap.high;
+  verdict.p = by_tokens ? mcnemar(ours.record, theirs.record) : bootstrap.p;
+  const bool ahead = by_tokens ? ours.tally.same_tokens > theirs.tally.same_tokens : verdict.difference > 0;
+  verdict.outcome = verdict.p >= 0.05 ? "tie" : ahead ? "win" : "lose";
 }
 
-Json to_json(const Result& result) {
-  Json params = Json::object();
-  for (const auto& [name, value] : result.trial->cell) {
-    params[name] = match(
-        value, [](double x) { return number(x); }, [](const auto& x) { return Json(x); });
+/// The comparisons whose two sides were both run.
+std::vector<Verdict> compare(const Program& program, const std::vector<Result>& runs) {
+  std::map<size_t, size_t> run_of;
+  for (size_t r = 0; r < runs.size(); ++r) run_of[runs[r].evaluation - program.evaluations.data()] = r;
+  std::vector<Verdict> verdicts;
+  for (const auto& [evaluation, against, test] : program.comparisons) {
+    if (run_of.contains(evaluation) && run_of.contains(against))
+      verdicts.push_back({run_of[evaluation], run_of[against], test});
   }
-  Json training = Json::object();
-  for (const auto& [name, value] : result.training) training[name] = number(value);
-  const Agreement& all = result.tally.all;
-  return {{"experiment", result.trial->experiment},
-          {"system", result.trial->system},
-          {"params", params},
-          {"task", result.evaluation->task.name},
-          {"data", result.evaluation->data_name},
-          {"metrics",
-           {{"f1", all.f1()},
-            {"precision", all.precision()},
-            {"recall", all.recall()},
-            {"accuracy", result.tally.accuracy()}}},
-          {"training", training},
-          {"seconds", {{"train", result.train_seconds}, {"evaluate", result.evaluate_seconds}}},
-          {"model", result.model},
-          {"predictions", result.predictions}};
-}
-
-/// Refuses a folder whose results.json some other program wrote.
-void check_ours(const std::string& results_path) {
-  if (!llvm::sys::fs::exists(results_path)) return;
-  const Json old =
-      Json::parse(map_file(results_path)->getBuffer().str(), nullptr, /*allow_exceptions=*/false);
-  if (!old.is_object() || !old.contains("format") || !old.contains("runs")) {
-    fail("foreign-file", {results_path},
-         "hint did not write this file and will not replace it; choose another folder with --out");
-  }
+  tbb::parallel_for_each(verdicts,
+                         [&](Verdict& verdict) { judge(runs[verdict.run], runs[verdict.against], verdict); });
+  return verdicts;
 }
 
 }  // namespace
 
-std::vector<Result> run_trials(const Program& program, const std::vector<size_t>& trials,
-                               const std::string& out_folder, const RunOptions& options) {
+Results run_trials(const Program& program, const std::vector<size_t>& trials, const std::string& out_folder,
+                   const RunOptions& options) {
   const std::string results_path = path_under(out_folder, "results.json");
-  check_ours(results_path);
+  check_results_file(results_path);
   const auto model_path = [](const Trial& trial) { return "models/" + file_stem(to_text(trial)) + ".model"; };
   Runner runner(program, options);
   std::vector<Runner::Goal> goals;
@@ -158,12 +138,10 @@ std::vector<Result> run_trials(const Program& program, const std::vector<size_t>
                        .predictions = "predictions/" + stem + ".txt"});
   }
   runner.run(goals);
-  const Json json{{"format", results_format},
-                  {"version", version()},
-                  {"runs", mapped(results, [](const Result& result) { return to_json(result); })},
-                  {"comparisons", Json::array()}};
-  write_atomically(results_path, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
-  return results;
+  std::vector<Verdict> comparisons = compare(program, results);
+  Results all{std::move(results), std::move(comparisons)};
+  write_results_file(results_path, all);
+  return all;
 }
 
 }  // namespace hint

@@ -10,7 +10,7 @@
 
 namespace hint {
 
-/// The values of an experiment's `vary` lines in one cell of its grid, in the order written.
+/// The values of an experiment's `vary` and `repeat` lines in one cell of its grid, in the order written.
 using Cell = std::vector<std::pair<std::string, Scalar>>;
 
 /// One system in one cell.
@@ -19,6 +19,8 @@ struct Trial {
   std::string system;
   Cell cell;
   StepId step{};
+  /// The axes of the cell over which scores are averaged.
+  std::vector<std::string> repeats;
 };
 
 /// A trial, scored on one task of one corpus.
@@ -28,6 +30,13 @@ struct Evaluation {
   std::string data_name;
   StepId data{};
   Place place;
+};
+
+/// Two evaluations of one task on one corpus.
+struct Comparison {
+  size_t evaluation = 0, against = 0;
+  /// "mcnemar" or "bootstrap".
+  std::string test;
 };
 
 /// A sequence that a constraint must accept or reject.
@@ -54,6 +63,7 @@ struct Program {
   std::map<std::string, StepId> lexicons;
   std::vector<Trial> trials;
   std::vector<Evaluation> evaluations;
+  std::vector<Comparison> comparisons;
 };
 
 /// "experiment.system n=200".

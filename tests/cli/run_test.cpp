@@ -1,4 +1,8 @@
 // hint run and hint train.
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "tests/support/harbour.h"
 
 namespace hint::testing {
@@ -30,6 +34,41 @@ TEST_F(Running, EveryLearnerFitsItsTrainingData) {
                                system s = supervised(entity, test, learner: l))");
   ASSERT_EQ(runs.size(), 6);
   for (const Json& entry : runs) EXPECT_GT(entry["metrics"]["f1"], 94) << entry["params"];
+}
+
+TEST_F(Running, ComparisonsGiveVerdictsAndTotalsOverTheGrid) {
+  spec(R"(vary n in [1, 2]
+          system poor = supervised(entity, take(labelled, n))
+          system good = supervised(entity, test)
+          compare good against poor, good
+          compare poor against good by mcnemar)");
+  EXPECT_THAT(output("hint run a.hint --out out | tr -s ' '"),
+              HasSubstr("good poor entity test bootstrap 2 0 0\ngood good entity test bootstrap 0 2 0\npoor "
+                        "good entity test mcnemar 0 0 2\n"));
+  const Json results = Json::parse(read("out/results.json"));
+  const Json& first = results["comparisons"][0];
+  EXPECT_DOUBLE_EQ(first["difference"], results["runs"][1]["metrics"]["f1"].get<double>() -
+                                            results["runs"][0]["metrics"]["f1"].get<double>());
+  EXPECT_TRUE(first["interval"][0] < first["difference"] && first["difference"] < first["interval"][1]);
+  EXPECT_EQ(results["runs"][0]["labels"]["ORG"]["gold"], std::stoi(output("grep -c B-ORG test.txt")));
+  output("hint run a.hint --out out --only e.poor");
+  EXPECT_TRUE(Json::parse(read("out/results.json"))["comparisons"].empty());
+}
+
+TEST_F(Running, RepeatsOverFoldsGiveAMeanAndASpread) {
+  spec(R"(repeat k in 1..2
+          system s = supervised(entity, other_folds(take(labelled, 7), k, of: 2))
+          system whole = supervised(entity, fold(labelled, 1, of: 2) + fold(labelled, 2, of: 2))
+          system same = supervised(entity, labelled))");
+  const std::string table = output("hint run a.hint --out out");
+  const Json runs = Json::parse(read("out/results.json"))["runs"];
+  EXPECT_EQ(runs[0]["training"]["labelled"], 3);
+  EXPECT_EQ(runs[3]["training"]["labelled"], 4);
+  EXPECT_EQ(read("out/models/e.whole.k=1.model"), read("out/models/e.same.k=1.model"));
+  const double a = runs[0]["metrics"]["f1"];
+  const double b = runs[3]["metrics"]["f1"];
+  EXPECT_THAT(table,
+              HasSubstr(fmt::format("{:.2f} ± {:.2f}", (a + b) / 2, std::abs(a - b) / std::sqrt(2.0))));
 }
 
 TEST_F(Running, AnL1PenaltyShrinksTheModel) {

@@ -1,0 +1,84 @@
+#include "runtime/experiment/results_file.h"
+
+#include <llvm/Support/FileSystem.h>
+
+#include <nlohmann/json.hpp>
+
+#include "runtime/base/files.h"
+#include "runtime/base/lists.h"
+#include "runtime/base/match.h"
+#include "runtime/base/version.h"
+
+namespace hint {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr int results_format = 1;
+
+Json number(double value) {
+  return value == std::floor(value) && std::abs(value) < 1e15 ? Json(static_cast<int64_t>(value))
+                                                              : Json(value);
+}
+
+Json scores(const Agreement& counts) {
+  return {{"f1", counts.f1()}, {"precision", counts.precision()}, {"recall", counts.recall()}};
+}
+
+/// The keys that say which system, cell, task and corpus an entry is about.
+Json subject(const Result& result) {
+  Json params = Json::object();
+  for (const auto& [name, value] : result.trial->cell) {
+    params[name] = match(
+        value, [](double x) { return number(x); }, [](const auto& x) { return Json(x); });
+  }
+  return {{"experiment", result.trial->experiment},
+          {"system", result.trial->system},
+          {"params", params},
+          {"task", result.evaluation->task.name},
+          {"data", result.evaluation->data_name}};
+}
+
+Json run_json(const Result& result) {
+  Json json = subject(result);
+  json["metrics"] = scores(result.tally.all);
+  json["metrics"]["accuracy"] = result.tally.accuracy();
+  json["labels"] = Json::object();
+  for (const auto& [label, counts] : result.tally.by_label)
+    (json["labels"][label] = scores(counts))["gold"] = counts.gold;
+  for (const auto& [name, value] : result.training) json["training"][name] = number(value);
+  json["seconds"] = {{"train", result.train_seconds}, {"evaluate", result.evaluate_seconds}};
+  json["model"] = result.model;
+  json["predictions"] = result.predictions;
+  return json;
+}
+
+}  // namespace
+
+void check_results_file(const std::string& path) {
+  if (!llvm::sys::fs::exists(path)) return;
+  const Json old = Json::parse(map_file(path)->getBuffer().str(), nullptr, /*allow_exceptions=*/false);
+  if (!old.is_object() || !old.contains("format") || !old.contains("runs")) {
+    fail("foreign-file", {path},
+         "hint did not write this file and will not replace it; choose another folder with --out");
+  }
+}
+
+void write_results_file(const std::string& path, const Results& results) {
+  const auto comparison_json = [&](const Verdict& verdict) {
+    Json json = subject(results.runs[verdict.run]);
+    json.update({{"against", results.runs[verdict.against].trial->system},
+                 {"test", verdict.test},
+                 {"difference", verdict.difference},
+                 {"interval", {verdict.low, verdict.high}},
+                 {"p", verdict.p},
+                 {"verdict", verdict.outcome}});
+    return json;
+  };
+  const Json json{{"format", results_format},
+                  {"version", version()},
+                  {"runs", mapped(results.runs, run_json)},
+                  {"comparisons", mapped(results.comparisons, comparison_json)}};
+  write_atomically(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace hint
