@@ -1,22 +1,37 @@
-// hint run: the experiments, with tables for each.
+// hint run: the experiments, with tables for each, results.json and the report.
 #include <llvm/Support/Path.h>
 
 #include "cli/spec.h"
-#include "cli/tables.h"
 #include "cli/terminal.h"
+#include "runtime/base/files.h"
+#include "runtime/experiment/results_file.h"
+#include "runtime/report/report.h"
 
 namespace hint::cli {
 
 int run(const Flags& flags) {
+  constexpr size_t most_comparisons = 24;
   const std::optional<Compilation> compilation = load_spec(flags, /*analyse=*/true);
   if (!compilation) return failed;
   const Program& program = compilation->program;
-  const std::string out =
-      !flags.out.empty() ? flags.out : "hint-out/" + llvm::sys::path::stem(flags.spec).str();
+  const std::string title = llvm::sys::path::stem(flags.spec).str();
+  const std::string out = !flags.out.empty() ? flags.out : "hint-out/" + title;
+  const std::string results_path = path_under(out, "results.json");
+  check_results_file(results_path);
   const Results results = run_trials(program, chosen_trials(program, flags), out, run_options(flags, out));
+  const std::vector<ExperimentResults> experiments = by_experiment(results);
+  write_results_file(results_path, program, results);
+  write_report(out, title, experiments);
   clear_progress();
-  write_out(fmt::format("{}Models, predictions and results.json are in {}\n", results_text(results),
-                        printable(out)));
+  for (const ExperimentResults& experiment : experiments) {
+    write_out("experiment " + printable(experiment.name) + "\n");
+    for (const Table& table : experiment.tables) {
+      const bool shown = table.name == "scores" || table.name == "wins" ||
+                         (table.name == "comparisons" && table.rows.size() <= most_comparisons);
+      if (shown) write_out(table_text(table.rows, table.first_number) + "\n");
+    }
+  }
+  write_out(fmt::format("The report is {}\n", printable(path_under(out, "report.html"))));
   return fine;
 }
 

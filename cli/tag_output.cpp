@@ -103,7 +103,8 @@ std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags
   const auto columns =
       mapped(model.stages, [&](const auto& stage) { return &batch.corpus.column(stage->name()); });
   const bool detailed = flags.marginals || flags.nbest > 1;
-  const size_t added = columns.size() * (std::max<size_t>(flags.nbest, 1) + (flags.marginals ? 1 : 0));
+  const size_t added = std::ranges::count(model.stages, false, &Stage::hidden) *
+                       (std::max<size_t>(flags.nbest, 1) + (flags.marginals ? 1 : 0));
   std::string text;
   text.reserve(echo.text.size() + 12 * echo.rows.size());
   size_t copied = 0;
@@ -116,6 +117,7 @@ std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags
     if (!row.is_token) continue;
     if (token == batch.corpus.sequences[s].end) ++s;
     for (size_t c = 0; c < columns.size(); ++c) {
+      if (model.stages[c]->hidden) continue;
       text += echo.separator;
       text += columns[c]->text(token);
       if (detailed)

@@ -26,7 +26,7 @@ let        : LET name parameters? '=' expr ;
 constraint : CONSTRAINT name parameters? (SOFT | WEIGHT weight=expr)? ':' body=expr ;
 ruleLine   : constraint | let ;
 parameters : LPAREN (parameter (COMMA parameter)* COMMA?)? RPAREN ;
-parameter  : name (':' expr)? ;
+parameter  : label (':' expr)? ;
 path       : name (DOT name)* ;
 
 example : kind=(ACCEPT | REJECT) expr LBRACE column (sep column)* sep? RBRACE ;
@@ -75,7 +75,7 @@ primary
   ;
 
 block : LBRACE (item (sep item)* sep?)? RBRACE ;
-item  : (name ':')? expr ;
+item  : (label ':')? expr ;
 use   : op=(SOFT | WITHOUT) expr | expr (op=WEIGHT expr)? ;
 sep   : COMMA | BREAK ;
 

@@ -102,6 +102,9 @@ Compilation compile(const std::string& path, std::string_view text, const Compil
       sources.report(std::move(mistake));
   }
   result.program = std::move(evaluator.program);
+  result.program.overrides = options.overrides;
+  for (uint32_t file = 1; file <= modules.all().size(); ++file)
+    result.program.sources[sources.name(file)] = sources.text(file);
   result.diagnostics = sources.diagnostics();
   result.failed = sources.has_errors();
   return result;

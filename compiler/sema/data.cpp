@@ -86,6 +86,66 @@ void keep_arguments(const Call& call, Arguments& arguments) {
   add_lexicons(call.evaluator, needs, arguments);
 }
 
+void shuffle_arguments(const Call& call, Arguments& arguments) {
+  arguments["tasks"] = tasks_among(call.evaluator, call.get<DataValue>("data", "a corpus").columns);
+  arguments["seed"] = call.has("seed") ? call.whole("seed", 0) : 1.0;
+}
+
+void similar_arguments(const Call& call, Arguments& arguments) {
+  for (const char* corpus : {"data", "to"})
+    require_columns(call.evaluator, call.value(corpus), {"word"}, "similar");
+  arguments["to"] = call.get<DataValue>("to", "a corpus").step;
+  arguments["size"] = call.whole("size", 1);
+}
+
+/// A file's labels are checked after the renaming, so the step that reads it must take any.
+StepId with_open_alphabet(Evaluator& evaluator, StepId id, const std::string& task, const Range& range) {
+  if (evaluator.program.steps[id].operation != "conll") return id;
+  Arguments arguments = evaluator.program.steps[id].arguments;
+  for (Task& read : std::get<std::vector<Task>>(arguments["tasks"])) {
+    if (read.name == task) read.alphabet.clear();
+  }
+  return evaluator.add_step("conll", std::move(arguments), range);
+}
+
+Value relabel(const Call& call) {
+  Evaluator& evaluator = call.evaluator;
+  auto data = call.get<DataValue>("data", "a corpus");
+  const auto* table = std::get_if<ast::Block>(&call.expr("names")->form);
+  if (table == nullptr ||
+      !std::ranges::all_of(table->items, [](const ast::Item& item) { return item.name.has_value(); })) {
+    evaluator.error("wrong-type", call.expr("names")->range, "write the renaming as {{old: NEW, _: none}}");
+  }
+  std::optional<Task> to;
+  std::vector<std::string> new_names;
+  for (const ast::Item& item : table->items) {
+    const Value value = evaluator.evaluate(item.value, call.scope);
+    const auto* label = value.as<LabelsValue>();
+    if (value.as<Absent>() == nullptr &&
+        (label == nullptr || label->chosen.labels.size() != 1 || (to && to->name != label->task.name))) {
+      evaluator.mismatch(value, "none, or one label of the same task as the others");
+    }
+    if (label != nullptr) to = label->task;
+    new_names.push_back(label != nullptr ? label->chosen.labels[0] : "");
+  }
+  const std::vector<Task> present = tasks_among(evaluator, data.columns);
+  const Task* from = to && contains(data.columns, to->name) ? &*to
+                     : present.size() == 1                  ? present.data()
+                                                            : nullptr;
+  if (from == nullptr || (to && to->kind != from->kind))
+    evaluator.error("missing-column", call.range, "relabel cannot tell which column to rename");
+  if (from->kind == TaskKind::tags && contains(new_names, ""))
+    evaluator.error("wrong-type", call.range, "every token needs a tag, so none cannot be one");
+  const std::vector<Task> tasks{*from, to.value_or(*from)};
+  std::ranges::replace(data.columns, tasks[0].name, tasks[1].name);
+  const Arguments arguments{
+      {{"data", with_open_alphabet(evaluator, data.step, tasks[0].name, call.range)},
+       {"tasks", tasks},
+       {"new", new_names},
+       {"old", mapped(table->items, [](const ast::Item& item) { return item.name->text; })}}};
+  return {DataValue{evaluator.add_step("relabel", arguments, call.range), data.columns}};
+}
+
 Value annotate(const Call& call) {
   auto data = call.get<DataValue>("data", "a corpus");
   const auto system = call.get<SystemValue>("with", "a system");
@@ -179,6 +239,9 @@ std::vector<Builtin> data_builtins() {
                   require_columns(call.evaluator, call.value("data"), {"word"}, "lowercase");
                 }),
       operation("keep", {"meeting"}, keep_arguments),
+      operation("shuffle_tokens", {"seed"}, shuffle_arguments),
+      operation("similar", {"to", "size"}, similar_arguments),
+      {"relabel", {"data", "names"}, relabel},
       {"annotate", {"data", "with"}, annotate},
   };
 }

@@ -42,6 +42,13 @@ std::vector<Builtin> learner_builtins() {
                           }};
   return {
       learner("hmm", {number("smoothing", 0, 1e6, true), whole("min_count", 1)}),
+      learner("laso", {whole("beam", 1),
+                       {"update",
+                        [](const Call& call) {
+                          return call.choice("update", {"perceptron", "large_margin"});
+                        }},
+                       whole("epochs", 1),
+                       whole("seed", 0)}),
       learner("perceptron", {whole("epochs", 1), whole("seed", 0)}),
       learner("crf", {number("l2", 0, 1e9), number("l1", 0, 1e9), optimiser, whole("epochs", 1),
                       number("step", 0, 10, true), number("margin", 0, 20), number("dropout", 0, 0.95),

@@ -128,6 +128,10 @@ Value arithmetic(Evaluator& evaluator, const std::string& op, const Range& range
 }
 
 Value index(Evaluator& evaluator, const Value& object, const Value& key) {
+  if (const auto* list = object.as<ListValue>();
+      list != nullptr && !list->items.empty() && (list->items[0].as<DataValue>() != nullptr)) {
+    return list->items[evaluator.whole_number(key, 0, list->items.size() - 1)];
+  }
   const auto* table = object.as<LexiconValue>();
   if (table == nullptr || !table->is_table) return {at_offsets(evaluator, object, key)};
   const Attribute attribute = as_attribute(evaluator, key);

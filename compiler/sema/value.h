@@ -74,8 +74,10 @@ struct SystemValue {
   std::vector<std::string> inputs;
   /// The columns that its features read.
   std::vector<std::string> evidence;
-  /// Made by `joint`, and so with nothing of its own to train again.
-  bool is_joint = false;
+  /// Made of two systems, and so with nothing of its own to train again.
+  bool is_pair = false;
+  /// The tasks that it predicts only for its own use.
+  std::vector<std::string> upstream;
 };
 struct ModuleValue {
   Scope* scope = nullptr;

@@ -117,7 +117,7 @@ class TreeReader {
   template <class Tree>
   std::vector<Item> items(const std::vector<Tree*>& trees) {
     return mapped(trees, [&](Tree* tree) {
-      return Item{tree->name() != nullptr ? std::optional(name(tree->name())) : std::nullopt,
+      return Item{tree->label() != nullptr ? std::optional(name(tree->label())) : std::nullopt,
                   tree->expr() != nullptr ? expr(tree->expr()) : nullptr};
     });
   }

@@ -29,6 +29,8 @@ struct Sequence {
   size_t line = 0;
   /// Neighbours with the same number belong to one document.
   uint64_t document = 0;
+  /// The mean probability of its labels, where a model made them and was asked for it.
+  float confidence = 1;
 
   size_t size() const { return end - begin; }
 };

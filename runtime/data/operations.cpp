@@ -86,4 +86,41 @@ Dataset weighted(Dataset data, float factor) {
   });
 }
 
+Dataset shuffle_tokens(Dataset data, std::vector<Task> tasks, uint64_t seed) {
+  return [data = std::move(data), tasks = std::move(tasks), seed](const BatchSink& sink) {
+    Random random(seed);
+    return transformed(data, [&](const Corpus& batch) {
+      Corpus mixed = batch;
+      for (const Sequence& sequence : batch.sequences) {
+        const std::vector<size_t> order = random.permutation(sequence.size());
+        for (size_t c = 0; c < batch.columns.size(); ++c) {
+          for (size_t t = 0; t < order.size(); ++t)
+            mixed.columns[c].values[sequence.begin + t] = batch.columns[c].values[sequence.begin + order[t]];
+        }
+      }
+      clean_labels(mixed, tasks, [](const Sequence&, size_t) { return Place(); });
+      return mixed;
+    })(sink);
+  };
+}
+
+Dataset relabel(Dataset data, Task from, Task to, std::map<std::string, std::string, std::less<>> names) {
+  return transformed(std::move(data), [from = std::move(from), to = std::move(to),
+                                       names = std::move(names)](Corpus batch) {
+    const bool spans = from.kind == TaskKind::spans;
+    Column column = rewritten(batch.column(from.name), [&](std::string_view value) {
+      if (is_partial(value)) fail("partial-gold", {}, "relabel cannot rename partial labels");
+      auto renamed = names.find(spans ? span_type(value) : value);
+      if (renamed == names.end()) renamed = names.find("_");
+      if (renamed == names.end() || (spans && value == "O")) return std::string(value);
+      return !spans ? renamed->second : renamed->second.empty() ? "O" : span_tag(value[0], renamed->second);
+    });
+    std::erase_if(batch.columns, [&](const Column& old) { return old.name == from.name; });
+    column.name = to.name;
+    batch.set(std::move(column));
+    clean_labels(batch, {to}, [](const Sequence&, size_t) { return Place(); });
+    return batch;
+  });
+}
+
 }  // namespace hint

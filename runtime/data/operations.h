@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "runtime/data/dataset.h"
@@ -30,5 +31,12 @@ Dataset fold(Dataset data, size_t index, size_t folds, bool others);
 Dataset concatenate(std::vector<Dataset> parts, std::vector<std::string> columns);
 
 Dataset weighted(Dataset data, float factor);
+
+/// Each sequence's tokens in a random order. Spans are read anew, so that they stay well formed.
+Dataset shuffle_tokens(Dataset data, std::vector<Task> tasks, uint64_t seed);
+
+/// Moves the column of `from` to `to`, with its labels renamed; "_" names all the others, and "" drops a
+/// span.
+Dataset relabel(Dataset data, Task from, Task to, std::map<std::string, std::string, std::less<>> names);
 
 }  // namespace hint

@@ -1,5 +1,7 @@
 #include "runtime/experiment/cache.h"
 
+#include <llvm/Support/FileSystem.h>
+
 #include <nlohmann/json.hpp>
 
 #include "runtime/base/files.h"
@@ -16,7 +18,8 @@ std::optional<CacheEntry> read_cache(const std::string& folder, const std::strin
     const auto [head_digest, model] = rest.split('\n');
     if (digest(key + head.str()) != head_digest) return std::nullopt;
     const auto json = nlohmann::json::parse(head.str());
-    return CacheEntry{{std::make_shared<const Model>(decode_model(model, key)), json.at("facts")},
+    return CacheEntry{{std::make_shared<const Model>(decode_model(model, key)), json.at("facts"),
+                       json.at("rounds"), json.at("meeting")},
                       json.at("seconds"),
                       json.at("warnings")};
   } catch (const Error&) {
@@ -25,11 +28,27 @@ std::optional<CacheEntry> read_cache(const std::string& folder, const std::strin
 }
 
 void write_cache(const std::string& folder, const std::string& key, const CacheEntry& entry) {
-  const std::string head =
-      nlohmann::json{{"facts", entry.trained.facts}, {"seconds", entry.seconds}, {"warnings", entry.warnings}}
-          .dump();
+  const std::string head = nlohmann::json{
+      {"facts", entry.trained.facts},
+      {"rounds", entry.trained.rounds},
+      {"meeting", entry.trained.meeting},
+      {"seconds", entry.seconds},
+      {"warnings",
+       entry.warnings}}.dump();
   write_atomically(path_under(folder, key),
                    head + "\n" + digest(key + head) + "\n" + encode_model(*entry.trained.model));
+}
+
+std::optional<std::string> read_note(const std::string& folder, const std::string& key) {
+  const std::string path = path_under(folder, key + ".note");
+  if (folder.empty() || !llvm::sys::fs::is_regular_file(path)) return std::nullopt;
+  const auto file = map_file(path);
+  const auto [check, text] = file->getBuffer().split('\n');
+  return digest(key + text.str()) == check ? std::optional(text.str()) : std::nullopt;
+}
+
+void write_note(const std::string& folder, const std::string& key, const std::string& text) {
+  if (!folder.empty()) write_atomically(path_under(folder, key + ".note"), digest(key + text) + "\n" + text);
 }
 
 }  // namespace hint

@@ -10,14 +10,20 @@
 
 namespace hint {
 
+/// The code and text of each warning that a training gave.
+using Warnings = std::vector<std::pair<std::string, std::string>>;
+
 struct CacheEntry {
   Trained trained;
   double seconds = 0;
-  /// The code and text of each warning that the training gave.
-  std::vector<std::pair<std::string, std::string>> warnings;
+  Warnings warnings;
 };
 
 std::optional<CacheEntry> read_cache(const std::string& folder, const std::string& key);
 void write_cache(const std::string& folder, const std::string& key, const CacheEntry& entry);
+
+/// Small texts, such as scores, kept in the same way. An empty `folder` keeps nothing.
+std::optional<std::string> read_note(const std::string& folder, const std::string& key);
+void write_note(const std::string& folder, const std::string& key, const std::string& text);
 
 }  // namespace hint

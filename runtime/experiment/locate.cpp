@@ -1,11 +1,13 @@
 #include "runtime/experiment/locate.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <llvm/Support/FileSystem.h>
 
 #include <algorithm>
 
 #include "runtime/base/files.h"
+#include "runtime/data/line_reader.h"
 
 namespace hint {
 namespace {
@@ -26,6 +28,21 @@ std::vector<std::string> matching(const std::string& folder, const std::string& 
   return paths;
 }
 
+/// What a corpora.tsv beside the spec says about a file.
+std::string where_to_get(const FileName& file) {
+  const std::string manifest = path_under(file.folder, "corpora.tsv");
+  if (!llvm::sys::fs::is_regular_file(manifest)) return "";
+  LineReader lines(manifest);
+  while (const auto line = lines.next()) {
+    llvm::SmallVector<llvm::StringRef> cells;
+    llvm::StringRef(*line).split(cells, '\t');
+    if (cells.size() < 5 || fnmatch(file.path.c_str(), cells[0].str().c_str(), 0) != 0) continue;
+    return cells[1] == "free" ? "; `scripts/fetch-corpora DIR` downloads it"
+                              : fmt::format("; a copy is at {} ({})", cells[2].str(), cells[4].str());
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<std::string> locate(const FileName& file, const std::string& data_folder, bool either) {
@@ -35,7 +52,7 @@ std::vector<std::string> locate(const FileName& file, const std::string& data_fo
   if (paths.empty() && from_data && either) paths = matching(file.folder, file.path);
   if (paths.empty()) {
     const bool advise = data_folder.empty() && !file.in_library && !file.path.starts_with('/');
-    fail("missing-file", {}, "there is no file {}{}", path_under(folder, file.path),
+    fail("missing-file", {}, "there is no file {}{}{}", path_under(folder, file.path), where_to_get(file),
          advise ? "; if the data is elsewhere, name its folder with --data" : "");
   }
   for (const std::string& path : paths) {

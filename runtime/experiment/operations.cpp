@@ -4,8 +4,11 @@
 #include "runtime/base/unicode.h"
 #include "runtime/constraints/audit.h"
 #include "runtime/data/operations.h"
+#include "runtime/data/similar.h"
 #include "runtime/features/label_table.h"
 #include "runtime/model/tagger.h"
+#include "runtime/strategies/choice.h"
+#include "runtime/strategies/pool.h"
 
 namespace hint {
 namespace {
@@ -97,27 +100,104 @@ StepValue keep_step(const Inputs& in) {
   });
 }
 
+StepValue relabel_step(const Inputs& in) {
+  const auto& tasks = in.arguments.get<std::vector<Task>>("tasks");
+  const auto& old_names = in.arguments.get<Texts>("old");
+  std::map<std::string, std::string, std::less<>> names;
+  for (size_t i = 0; i < old_names.size(); ++i) names[old_names[i]] = in.arguments.get<Texts>("new")[i];
+  return relabel(in.data(), tasks[0], tasks[1], std::move(names));
+}
+
+StepValue shuffle_step(const Inputs& in) {
+  return shuffle_tokens(in.data(), in.arguments.get<std::vector<Task>>("tasks"),
+                        in.arguments.count_of("seed"));
+}
+
+StepValue similar_step(const Inputs& in) {
+  return similar(in.data(), in.data("to"), in.arguments.count_of("size"));
+}
+
+/// A system's model with every stage hidden.
+ModelRef as_upstream(Model model) {
+  for (auto& stage : model.stages) {
+    auto copy = std::make_shared<Stage>(*stage);
+    copy->hidden = true;
+    stage = std::move(copy);
+  }
+  return std::make_shared<const Model>(std::move(model));
+}
+
 StepValue supervised_step(const Inputs& in) {
-  Recipe recipe{in.arguments.get<std::vector<StagePlan>>("stages"), in.constraints("enforce"), in.data(),
-                in.lexicons(), in.arguments.get<std::vector<Task>>("tasks")};
+  Recipe recipe{in.arguments.get<std::vector<StagePlan>>("stages"),
+                in.constraints("enforce"),
+                in.data(),
+                in.lexicons(),
+                in.arguments.get<std::vector<Task>>("tasks"),
+                in.arguments.contains("dev") ? in.data("dev") : nullptr};
+  if (in.arguments.contains("given")) {
+    const System& upstream = in.system("given");
+    recipe.upstream = as_upstream(*upstream.trained.model);
+    recipe.labelled = jackknifed(recipe.labelled, upstream);
+    if (recipe.development) recipe.development = jackknifed(recipe.development, upstream);
+  }
   Trained trained = in.cached([&] { return supervised(recipe, in.observer); });
   return std::make_shared<const System>(System{std::move(recipe), std::move(trained)});
 }
 
+PoolOptions pool_options(const Inputs& in) {
+  using Weighting = PoolOptions::Weighting;
+  PoolOptions options{{in.constraints("hints"), in.lexicons()}, in.arguments.count_of("rounds")};
+  if (in.arguments.contains("top")) options.top = in.arguments.count_of("top");
+  if (in.arguments.contains("weighting"))
+    options.weighting = in.text("weighting") == "equal" ? Weighting::equal : Weighting::confidence;
+  options.factor = static_cast<float>(in.arguments.get_or("factor", 1.0));
+  options.seed = in.arguments.count_of("seed");
+  return options;
+}
+
 StepValue one_sided_step(const Inputs& in) {
   const System& base = in.system("base");
+  PoolOptions options = pool_options(in);
   Trained trained = in.cached([&] {
-    return one_sided_filter(base, in.data("pool"), in.constraints("hints"), in.lexicons(),
-                            in.arguments.count_of("rounds"), in.observer);
+    if (in.step.operation == "self_training" && !options.top)
+      options.top = std::min(most_from_pool, (count_sequences(in.data("pool")) + 1) / 2);
+    return one_sided(base, in.data("pool"), options, in.observer);
   });
-  return std::make_shared<const System>(System{base.recipe, std::move(trained)});
+  return std::make_shared<const System>(
+      System{base.recipe, std::move(trained), options.hints, {base.trained.model}});
+}
+
+/// A system made of two cannot be trained again, but its training text can be looked at.
+Recipe words_of_both(const System& first, const System& second) {
+  return {.labelled = concatenate({first.recipe.labelled, second.recipe.labelled}, {"word"})};
+}
+
+StepValue two_sided_step(const Inputs& in) {
+  const System& first = in.system("first");
+  const System& second = in.system("second");
+  const PoolOptions options = pool_options(in);
+  Trained trained =
+      in.cached([&] { return two_sided(first, second, in.data("pool"), options, in.observer); });
+  return std::make_shared<const System>(System{words_of_both(first, second),
+                                               std::move(trained),
+                                               options.hints,
+                                               {first.trained.model, second.trained.model}});
 }
 
 StepValue joint_step(const Inputs& in) {
+  const System& first = in.system("first");
+  const System& second = in.system("second");
   return std::make_shared<const System>(
-      System{{},
-             joint(in.system("first").trained, in.system("second").trained, in.constraints("enforce"),
-                   in.lexicons(), in.arguments.get<std::vector<Task>>("tasks"))});
+      System{words_of_both(first, second),
+             joint(first.trained, second.trained, {in.constraints("enforce"), in.lexicons()},
+                   in.arguments.get<std::vector<Task>>("tasks"))});
+}
+
+StepValue best_step(const Inputs& in) {
+  const auto systems = mapped(in.arguments.get<std::vector<StepId>>("systems"), [&](StepId id) {
+    return std::get<std::shared_ptr<const System>>(in.values[id]).get();
+  });
+  return std::make_shared<const System>(best_of(systems, in.data("on")));
 }
 
 using Operation = StepValue (*)(const Inputs&);
@@ -141,6 +221,9 @@ const std::map<std::string_view, Operation> operations{
      }},
     {"fold", fold_step},
     {"other_folds", fold_step},
+    {"relabel", relabel_step},
+    {"shuffle_tokens", shuffle_step},
+    {"similar", similar_step},
     {"concatenate", concatenate_step},
     {"lowercase", lowercase_step},
     {"keep", keep_step},
@@ -148,7 +231,10 @@ const std::map<std::string_view, Operation> operations{
      [](const Inputs& in) -> StepValue { return annotated(in.data(), in.system("with").trained.model); }},
     {"supervised", supervised_step},
     {"one_sided", one_sided_step},
+    {"self_training", one_sided_step},
+    {"two_sided", two_sided_step},
     {"joint", joint_step},
+    {"best", best_step},
 };
 
 }  // namespace

@@ -1,147 +1,201 @@
 #include "runtime/experiment/results.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/xxhash.h>
 #include <tbb/parallel_for_each.h>
+
+#include <nlohmann/json.hpp>
 
 #include "runtime/base/files.h"
 #include "runtime/base/lists.h"
-#include "runtime/base/stopwatch.h"
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
 #include "runtime/evaluation/significance.h"
-#include "runtime/experiment/results_file.h"
+#include "runtime/experiment/cache.h"
 #include "runtime/model/model_file.h"
-#include "runtime/model/tagger.h"
 
 namespace hint {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Agreement, gold, predicted, correct)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, units, sequences, tokens, same_tokens, all, by_label)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mistake, words, gold, predicted)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measurements, tally, low, high, overlap, infeasible, confusion, mistakes,
+                                   training, meeting, rounds, correctness, diagnostics, train_seconds,
+                                   evaluate_seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bootstrap, p, low, high)
+
 namespace {
 
+using Json = nlohmann::json;
 using SystemRef = std::shared_ptr<const System>;
 
-/// A safe file name. One that had to be changed ends in a hash, so that different titles stay apart.
+void add_seeds(const Program& program, StepId id, std::vector<bool>& seen,
+               std::map<std::string, std::vector<uint64_t>>& seeds) {
+  if (seen[id]) return;
+  seen[id] = true;
+  const Step& step = program.steps[id];
+  if (step.arguments.contains("seed")) add_unique(seeds[step.operation], step.arguments.count_of("seed"));
+  if (const auto* stages = step.arguments.find_as<std::vector<StagePlan>>("stages")) {
+    for (const StagePlan& stage : *stages)
+      add_unique(seeds[stage.learner.name],
+                 static_cast<uint64_t>(stage.learner.settings.get_or("seed", 1.0)));
+  }
+  for (const StepId input : inputs_of(step)) add_seeds(program, input, seen, seeds);
+}
+
+class Session {
+ public:
+  Session(const Program& program, std::string out_folder, const RunOptions& options)
+      : program_(program), out_(std::move(out_folder)), options_(options), runner_(program, options) {}
+
+  Results run(const std::vector<size_t>& trials) && {
+    std::map<size_t, size_t> run_of;
+    for (size_t e = 0; e < program_.evaluations.size(); ++e) {
+      if (std::ranges::binary_search(trials, program_.evaluations[e].trial))
+        run_of[e] = add_result(program_.evaluations[e]);
+    }
+    for (const size_t index : trials) plan_model(program_.trials[index]);
+    for (Result& result : results_.runs) plan_evaluation(result);
+    runner_.run(goals_);
+    for (const Result& result : results_.runs) warn_about(result);
+    for (const auto& [evaluation, against, test] : program_.comparisons) {
+      if (run_of.contains(evaluation) && run_of.contains(against))
+        results_.comparisons.push_back({run_of[evaluation], run_of[against], test});
+    }
+    tbb::parallel_for_each(results_.comparisons, [&](Verdict& verdict) { judge(verdict); });
+    results_.files = runner_.file_digests();
+    return std::move(results_);
+  }
+
+ private:
+  static std::string model_path(const Trial& trial) {
+    return "models/" + file_stem(to_text(trial)) + ".model";
+  }
+  std::string key_of(const Result& result) {
+    return digest(runner_.key(result.trial->step) + runner_.key(result.evaluation->data) +
+                  result.evaluation->task.name);
+  }
+
+  /// What was noted under a key when a file was written, if the file is still the same.
+  std::optional<Json> recall(const std::string& key, const std::string& file) const {
+    const std::optional<std::string> note = read_note(options_.cache_folder, key);
+    const std::string path = path_under(out_, file);
+    if (!note || !llvm::sys::fs::is_regular_file(path)) return std::nullopt;
+    Json json = Json::parse(*note);
+    return json[0] == llvm::xxHash64(map_file(path)->getBuffer()) ? std::optional(std::move(json[1]))
+                                                                  : std::nullopt;
+  }
+  void save(const std::string& key, const std::string& file, const std::string& bytes,
+            const Json& note) const {
+    write_atomically(path_under(out_, file), bytes);
+    write_note(options_.cache_folder, key, Json::array({llvm::xxHash64(bytes), note}).dump());
+  }
+
+  size_t add_result(const Evaluation& evaluation) {
+    Result& result = results_.runs.emplace_back();
+    const Trial& trial = program_.trials[evaluation.trial];
+    result.trial = &trial;
+    result.evaluation = &evaluation;
+    result.model = model_path(trial);
+    result.predictions =
+        "predictions/" +
+        file_stem(fmt::format("{} {} {}", to_text(trial), evaluation.task.name, evaluation.data_name)) +
+        ".txt";
+    std::vector<bool> seen(program_.steps.size());
+    for (const StepId step : {trial.step, evaluation.data}) add_seeds(program_, step, seen, result.seeds);
+    return results_.runs.size() - 1;
+  }
+
+  void plan_model(const Trial& trial) {
+    const std::string key = runner_.key(trial.step);
+    if (const std::optional<Json> warnings = recall(key, model_path(trial)))
+      return runner_.report(trial.step, *warnings);
+    goals_.push_back({{trial.step}, [this, &trial, key] {
+                        save(key, model_path(trial),
+                             encode_model(*runner_.value<SystemRef>(trial.step)->trained.model),
+                             runner_.warnings(trial.step));
+                      }});
+  }
+
+  void plan_evaluation(Result& result) {
+    const std::string key = key_of(result);
+    Measurements& measured = result;
+    if (const std::optional<Json> note = recall(key, result.predictions)) {
+      measured = *note;
+      return;
+    }
+    goals_.push_back({{result.trial->step, result.evaluation->data}, [this, &result, &measured, key] {
+                        const Evaluation& evaluation = *result.evaluation;
+                        std::string predictions;
+                        measured = located(evaluation.place, [&] {
+                          return measure(*runner_.value<SystemRef>(result.trial->step), evaluation.task,
+                                         runner_.value<Dataset>(evaluation.data), predictions);
+                        });
+                        measured.train_seconds = runner_.training_seconds(result.trial->step);
+                        save(key, result.predictions, predictions, measured);
+                      }});
+  }
+
+  void warn_about(const Result& result) {
+    const std::string& data = result.evaluation->data_name;
+    if (result.infeasible > 0) {
+      options_.observer.warn(
+          "infeasible",
+          fmt::format(
+              "{}: for {} of {} no output meets the hard constraints, so the least violating one was scored",
+              to_text(*result.trial), counted(result.infeasible, "sequence"), data));
+    }
+    if (10 * result.overlap > result.tally.sequences) {
+      options_.observer.warn(
+          "overlap", fmt::format("{}: {} of the {} sequences of {} are in its training data",
+                                 to_text(*result.trial), result.overlap, result.tally.sequences, data));
+    }
+  }
+
+  void judge(Verdict& verdict) {
+    const Result& ours = results_.runs[verdict.run];
+    const Result& theirs = results_.runs[verdict.against];
+    const bool by_tokens = verdict.test == "mcnemar";
+    const std::string key = digest(key_of(ours) + key_of(theirs) + verdict.test);
+    Bootstrap test;
+    if (const std::optional<std::string> note = read_note(options_.cache_folder, key)) {
+      test = Json::parse(*note);
+    } else {
+      const Record a = read_record(path_under(out_, ours.predictions), ours.evaluation->task);
+      const Record b = read_record(path_under(out_, theirs.predictions), ours.evaluation->task);
+      test = paired_bootstrap(a, b);
+      if (by_tokens) test.p = mcnemar(a, b);
+      write_note(options_.cache_folder, key, Json(test).dump());
+    }
+    verdict.difference = ours.tally.all.f1() - theirs.tally.all.f1();
+    std::tie(verdict.p, verdict.low, verdict.high) = std::tie(test.p, test.low, test.high);
+    const bool ahead = by_tokens ? ours.tally.same_tokens > theirs.tally.same_tokens : verdict.difference > 0;
+    verdict.outcome = verdict.p >= 0.05 ? "tie" : ahead ? "win" : "lose";
+  }
+
+  const Program& program_;
+  std::string out_;
+  const RunOptions& options_;
+  Runner runner_;
+  std::vector<Runner::Goal> goals_;
+  Results results_;
+};
+
+}  // namespace
+
 std::string file_stem(std::string title) {
   std::ranges::replace(title, ' ', '.');
-  std::string stem(first_characters(title, 50));
-  if (is_ascii(title)) stem = title.substr(0, 150);
+  std::string stem(first_characters(title, is_ascii(title) ? 150 : 50));
   for (char& c : stem) {
     if (!llvm::isAlnum(c) && llvm::isASCII(c) && !contains(std::string_view("._=-"), c)) c = '_';
   }
   return stem == title ? stem : stem + "-" + digest(title).substr(0, 8);
 }
 
-void append_predictions(std::string& text, const Column& words, const Column& gold, const Column& predicted,
-                        const std::vector<Sequence>& sequences) {
-  for (const Sequence& sequence : sequences) {
-    for (size_t t = sequence.begin; t < sequence.end; ++t) {
-      // conlleval splits at any space and wants the same number of columns on every line.
-      const size_t begin = text.size();
-      text += words.text(t).empty() ? "_" : words.text(t);
-      std::replace(text.begin() + static_cast<ptrdiff_t>(begin), text.end(), ' ', '_');
-      text.append("\t").append(gold.text(t)).append("\t").append(predicted.text(t)).append("\n");
-    }
-    text += '\n';
-  }
-}
-
-void evaluate(const Model& model, const Dataset& data, const std::string& out_folder,
-              const Observer& observer, Result& result) {
-  const Stopwatch stopwatch;
-  const Task& task = result.evaluation->task;
-  result.tally.units = task.kind == TaskKind::spans ? Tally::Units::spans : Tally::Units::tokens;
-  Tagger tagger(model);
-  std::string predictions;
-  size_t infeasible = 0;
-  data([&](Corpus batch) {
-    const Column gold = batch.column(task.name);
-    for (size_t t = 0; t < gold.values.size(); ++t) {
-      if (is_partial(gold.text(t)))
-        fail("partial-gold", {}, "{} has partial labels, which cannot be scored",
-             result.evaluation->data_name);
-    }
-    for (const StageResult& stage : tagger.tag(batch)) infeasible += stage.violated.size();
-    result.tally.add(gold, batch.column(task.name), batch.sequences, &result.record);
-    append_predictions(predictions, batch.words(), gold, batch.column(task.name), batch.sequences);
-    return true;
-  });
-  if (result.tally.sequences == 0)
-    fail("no-sentences", {}, "there are no sentences in {}", result.evaluation->data_name);
-  if (infeasible > 0) {
-    observer.warn(
-        "infeasible",
-        fmt::format(
-            "{}: for {} of {} no output meets the hard constraints, so the least violating one was scored",
-            to_text(*result.trial), counted(infeasible, "sequence"), result.evaluation->data_name));
-  }
-  write_atomically(path_under(out_folder, result.predictions), predictions);
-  result.evaluate_seconds = stopwatch.seconds();
-}
-
-void judge(const Result& ours, const Result& theirs, Verdict& verdict) {
-  const Bootstrap bootstrap = paired_bootstrap(ours.record, theirs.record);
-  const bool by_tokens = verdict.test == "mcnemar";
-  verdict.difference = ours.tally.all.f1() - theirs.tally.all.f1();
-  verdict.low = bootstrap.low;
-  verdict.high = bootstrap.high;
-  verdict.p = by_tokens ? mcnemar(ours.record, theirs.record) : bootstrap.p;
-  const bool ahead = by_tokens ? ours.tally.same_tokens > theirs.tally.same_tokens : verdict.difference > 0;
-  verdict.outcome = verdict.p >= 0.05 ? "tie" : ahead ? "win" : "lose";
-}
-
-/// The comparisons whose two sides were both run.
-std::vector<Verdict> compare(const Program& program, const std::vector<Result>& runs) {
-  std::map<size_t, size_t> run_of;
-  for (size_t r = 0; r < runs.size(); ++r) run_of[runs[r].evaluation - program.evaluations.data()] = r;
-  std::vector<Verdict> verdicts;
-  for (const auto& [evaluation, against, test] : program.comparisons) {
-    if (run_of.contains(evaluation) && run_of.contains(against))
-      verdicts.push_back({run_of[evaluation], run_of[against], test});
-  }
-  tbb::parallel_for_each(verdicts,
-                         [&](Verdict& verdict) { judge(runs[verdict.run], runs[verdict.against], verdict); });
-  return verdicts;
-}
-
-}  // namespace
-
 Results run_trials(const Program& program, const std::vector<size_t>& trials, const std::string& out_folder,
                    const RunOptions& options) {
-  const std::string results_path = path_under(out_folder, "results.json");
-  check_results_file(results_path);
-  const auto model_path = [](const Trial& trial) { return "models/" + file_stem(to_text(trial)) + ".model"; };
-  Runner runner(program, options);
-  std::vector<Runner::Goal> goals;
-  for (const size_t index : trials) {
-    const Trial& trial = program.trials[index];
-    goals.push_back({{trial.step}, [&] {
-                       write_atomically(path_under(out_folder, model_path(trial)),
-                                        encode_model(*runner.value<SystemRef>(trial.step)->trained.model));
-                     }});
-  }
-  std::vector<Result> results;
-  for (const Evaluation& evaluation : program.evaluations) {
-    if (!contains(trials, evaluation.trial)) continue;
-    const Trial& trial = program.trials[evaluation.trial];
-    const std::string stem =
-        file_stem(fmt::format("{} {} {}", to_text(trial), evaluation.task.name, evaluation.data_name));
-    goals.push_back({{trial.step, evaluation.data}, [&, index = results.size()] {
-                       const Trained& trained = runner.value<SystemRef>(trial.step)->trained;
-                       results[index].training = trained.facts;
-                       results[index].train_seconds = runner.training_seconds(trial.step);
-                       located(evaluation.place, [&] {
-                         evaluate(*trained.model, runner.value<Dataset>(evaluation.data), out_folder,
-                                  options.observer, results[index]);
-                       });
-                     }});
-    results.push_back({.trial = &trial,
-                       .evaluation = &evaluation,
-                       .model = model_path(trial),
-                       .predictions = "predictions/" + stem + ".txt"});
-  }
-  runner.run(goals);
-  std::vector<Verdict> comparisons = compare(program, results);
-  Results all{std::move(results), std::move(comparisons)};
-  write_results_file(results_path, all);
-  return all;
+  return Session(program, out_folder, options).run(trials);
 }
 
 }  // namespace hint

@@ -1,22 +1,21 @@
-// Trains and scores the chosen trials, and writes their models, predictions and results.json.
+// Trains, scores and compares the chosen trials, and writes their models and predictions. Whatever the cache
+// vouches for, and still lies unchanged in the output folder, is not even loaded.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
-#include "runtime/evaluation/tally.h"
+#include "runtime/experiment/measure.h"
 #include "runtime/experiment/runner.h"
 
 namespace hint {
 
-struct Result {
+struct Result : Measurements {
   const Trial* trial = nullptr;
   const Evaluation* evaluation = nullptr;
-  Tally tally;
-  Record record;
-  std::map<std::string, double> training;
-  double train_seconds = 0, evaluate_seconds = 0;
+  /// Of everything random in the system and its data, by operation.
+  std::map<std::string, std::vector<uint64_t>> seeds;
   /// Relative to the output folder.
   std::string model, predictions;
 };
@@ -36,10 +35,15 @@ struct Results {
   /// In the order of the program's evaluations.
   std::vector<Result> runs;
   std::vector<Verdict> comparisons;
+  /// The SHA-256 of each file of data.
+  std::map<std::string, std::string> files;
 };
 
 /// `trials` are indices into the program's.
 Results run_trials(const Program& program, const std::vector<size_t>& trials, const std::string& out_folder,
                    const RunOptions& options);
+
+/// A safe file name. One that had to be changed ends in a hash, so that different titles stay apart.
+std::string file_stem(std::string title);
 
 }  // namespace hint

@@ -47,6 +47,17 @@ Json run_json(const Result& result) {
     (json["labels"][label] = scores(counts))["gold"] = counts.gold;
   for (const auto& [name, value] : result.training) json["training"][name] = number(value);
   json["seconds"] = {{"train", result.train_seconds}, {"evaluate", result.evaluate_seconds}};
+  json["interval"] = {result.low, result.high};
+  json["overlap"] = result.overlap;
+  json["confusion"] = result.confusion;
+  for (const Facts& round : result.rounds) {
+    Json& entry = json["rounds"].emplace_back();
+    for (const auto& [name, value] : round) entry[name] = number(value);
+  }
+  for (const auto& [hint, count] : result.meeting) json["hints"][hint]["compatible"] = number(count);
+  for (const auto& [hint, share] : result.correctness) json["hints"][hint]["correctness"] = share;
+  if (!result.diagnostics.empty()) json["diagnostics"] = result.diagnostics;
+  json["seeds"] = result.seeds;
   json["model"] = result.model;
   json["predictions"] = result.predictions;
   return json;
@@ -63,7 +74,7 @@ void check_results_file(const std::string& path) {
   }
 }
 
-void write_results_file(const std::string& path, const Results& results) {
+void write_results_file(const std::string& path, const Program& program, const Results& results) {
   const auto comparison_json = [&](const Verdict& verdict) {
     Json json = subject(results.runs[verdict.run]);
     json.update({{"against", results.runs[verdict.against].trial->system},
@@ -77,7 +88,10 @@ void write_results_file(const std::string& path, const Results& results) {
   const Json json{{"format", results_format},
                   {"version", version()},
                   {"runs", mapped(results.runs, run_json)},
-                  {"comparisons", mapped(results.comparisons, comparison_json)}};
+                  {"comparisons", mapped(results.comparisons, comparison_json)},
+                  {"sources", program.sources},
+                  {"set", program.overrides},
+                  {"files", results.files}};
   write_atomically(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

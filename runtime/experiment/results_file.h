@@ -9,6 +9,6 @@ namespace hint {
 
 /// Fails if the file exists and some other program wrote it.
 void check_results_file(const std::string& path);
-void write_results_file(const std::string& path, const Results& results);
+void write_results_file(const std::string& path, const Program& program, const Results& results);
 
 }  // namespace hint

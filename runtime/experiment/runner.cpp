@@ -20,7 +20,10 @@ Runner::Runner(const Program& program, RunOptions options)
     : program_(program),
       options_(std::move(options)),
       files_(program.steps.size()),
+      machine_(options_.cache_folder.empty() ? "" : build_identity() + kernels::target_name()),
       keys_(program.steps.size()),
+      warnings_(program.steps.size()),
+      reported_(program.steps.size()),
       values_(program.steps.size()),
       seconds_(program.steps.size()) {}
 
@@ -34,34 +37,47 @@ std::vector<bool> Runner::prepare(const std::vector<Goal>& goals) {
   for (size_t id = steps.size(); id-- > 0;) {
     for (const StepId input : inputs_of(steps[id])) needed[input] = needed[input] || needed[id];
   }
-  const bool keyed = !options_.cache_folder.empty();
-  const std::string machine = keyed ? build_identity() + kernels::target_name() : "";
   for (size_t id = 0; id < steps.size(); ++id) {
-    if (!needed[id]) continue;
-    if (const auto* file = steps[id].arguments.find_as<FileName>("file")) {
-      const bool is_lexicon = steps[id].arguments.contains("case");
-      files_[id] = located(steps[id].place, [&] { return locate(*file, options_.data_folder, is_lexicon); });
-    }
-    const auto contents = [&](const FileName&) {
-      return join(
-          mapped(files_[id], [](const std::string& path) { return digest(map_file(path)->getBuffer()); }),
-          " ");
-    };
-    if (keyed)
-      keys_[id] =
-          digest(machine + to_text(steps[id], {[&](StepId input) { return keys_[input]; }, contents}));
+    if (needed[id]) key(StepId(id));
   }
   return needed;
 }
 
+const std::string& Runner::key(StepId id) {
+  if (!keys_[id].empty()) return keys_[id];
+  const Step& step = program_.steps[id];
+  const auto contents = [&](const FileName& file) {
+    const bool is_lexicon = step.arguments.contains("case");
+    files_[id] = located(step.place, [&] { return locate(file, options_.data_folder, is_lexicon); });
+    const auto digest_of = [&](const std::string& path) {
+      return digests_.contains(path) ? digests_[path] : digests_[path] = digest(map_file(path)->getBuffer());
+    };
+    return join(mapped(files_[id], digest_of), " ");
+  };
+  return keys_[id] = digest(machine_ + to_text(step, {[&](StepId input) { return key(input); }, contents}));
+}
+
+std::string Runner::title(StepId id) const {
+  const auto trial = std::ranges::find(program_.trials, id, &Trial::step);
+  return trial != program_.trials.end() ? to_text(*trial) : program_.steps[id].operation;
+}
+
+void Runner::report(StepId id, const Warnings& warnings) {
+  std::call_once(reported_[id], [&] {
+    for (const auto& [code, message] : warnings) {
+      options_.observer.report(
+          {Severity::warning, code, program_.steps[id].place, fmt::format("{}: {}", title(id), message)});
+    }
+  });
+}
+
 void Runner::compute(StepId id) {
   const Step& step = program_.steps[id];
-  const auto trial = std::ranges::find(program_.trials, id, &Trial::step);
-  const std::string title = trial != program_.trials.end() ? to_text(*trial) : step.operation;
-  std::vector<std::pair<std::string, std::string>> warnings;
+  const std::string name = title(id);
+  Warnings warnings;
   const Observer observer{
       [&](std::string_view activity, double done) {
-        options_.observer.progress(fmt::format("{}: {}", title, activity), done);
+        options_.observer.progress(fmt::format("{}: {}", name, activity), done);
       },
       [&](const Diagnostic& warning) { warnings.emplace_back(warning.code, warning.message); }};
   const auto cached = [&](const std::function<Trained()>& train) {
@@ -72,9 +88,7 @@ void Runner::compute(StepId id) {
       entry = CacheEntry{train(), stopwatch.seconds(), warnings};
       if (!folder.empty()) write_cache(folder, keys_[id], *entry);
     }
-    for (const auto& [code, message] : entry->warnings) {
-      options_.observer.report({Severity::warning, code, step.place, fmt::format("{}: {}", title, message)});
-    }
+    report(id, warnings_[id] = entry->warnings);
     seconds_[id] = entry->seconds;
     return entry->trained;
   };

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <string>
 #include <vector>
 
+#include "runtime/experiment/cache.h"
 #include "runtime/experiment/operations.h"
 #include "runtime/program/program.h"
 
@@ -36,16 +38,29 @@ class Runner {
     return std::get<T>(values_[step]);
   }
   double training_seconds(StepId step) const { return seconds_[step]; }
+  const Warnings& warnings(StepId step) const { return warnings_[step]; }
+
+  /// A hash of the step, its inputs' keys, its files' bytes, the program and the instruction set. Only a key
+  /// that was asked for before may be asked for on several threads.
+  const std::string& key(StepId id);
+  /// Of the files that went into keys.
+  const std::map<std::string, std::string>& file_digests() const { return digests_; }
+  /// Passes on a step's warnings, once.
+  void report(StepId id, const Warnings& warnings);
 
  private:
   std::vector<bool> prepare(const std::vector<Goal>& goals);
+  std::string title(StepId id) const;
   void compute(StepId id);
 
   const Program& program_;
   RunOptions options_;
   std::vector<std::vector<std::string>> files_;
-  /// A hash of the step, its inputs' keys, its files' bytes, the program and the instruction set.
+  std::string machine_;
   std::vector<std::string> keys_;
+  std::map<std::string, std::string> digests_;
+  std::vector<Warnings> warnings_;
+  std::vector<std::once_flag> reported_;
   std::vector<StepValue> values_;
   std::vector<double> seconds_;
 };

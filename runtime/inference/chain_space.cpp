@@ -65,7 +65,7 @@ void ChainSpace::features(size_t example, const Output& output, const Output* ex
       const kernels::Rows here = rows(example)[t];
       for (size_t i = 0; i < here.count; ++i) add(here.ids[i], output[t], here.value(i));
       if (t == 0) add(layout_.start_row(), output[t], 1);
-      if (t + 1 == output.size()) add(layout_.end_row(), output[t], 1);
+      if (t + 1 == length(example)) add(layout_.end_row(), output[t], 1);
     }
     if (t > 0 && (differs(t) || differs(t - 1))) {
       add(output[t - 1], output[t], 1);

@@ -35,6 +35,7 @@ class ChainSpace final : public OutputSpace {
 
   size_t dimension() const override { return layout_.rows() * layout_.stride(); }
   void best(size_t example, const Floats& weights, const Output* loss_against, Output& output) override;
+  /// The outputs may be prefixes.
   void features(size_t example, const Output& output, const Output* except, float factor,
                 SparseVector& out) override;
   std::vector<float> marginals(size_t example, const Floats& weights, float scale,

@@ -63,14 +63,14 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
 
   Floats weights = starting_weights(lesson);
   Floats squares(weights.size());
-  CrfLoss loss(space, setting(settings, "margin", 3), 0.01F);
+  const float margin = setting(settings, "margin", 3);
+  CrfLoss loss(space, margin, 0.01F);
   const CrfLoss::Sink descend = [&, stride = space.layout().stride()](const kernels::Rows& rows,
                                                                       const float* gradient, size_t width) {
     kernels::adagrad(weights.data(), squares.data(), stride, rows, gradient, width, step);
   };
   Random random(seed + 1);
   FeatureLists kept;
-  float scale = 1;
   const auto visit = [&](size_t e) {
     const kernels::RowLists rows =
         dropout > 0 ? thin_out(space.rows(e), space.length(e), dropout, random, kept) : space.rows(e);
@@ -79,12 +79,13 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
   const auto end_epoch = [&] {
     if (l1 > 0 || l2 > 0) shrink(weights, squares, step, l1, l2);
   };
-  const auto calibrate = [&](std::span<const size_t> held_back) {
-    if (!held_back.empty()) scale = calibrating_scale(lesson, weights, held_back, 0.7F);
-  };
-  run_online(lesson, static_cast<size_t>(epochs), seed, {visit, end_epoch, calibrate});
-  kernels::scale_and_prune(weights.data(), weights.size(), scale, scale * setting(settings, "prune", 0.07));
-  return weights;
+  const auto usual_scale = [&] { return margin > 0 ? 0.7F : 1.0F; };
+  return run_online(lesson, settings, epochs,
+                    {.weights = weights,
+                     .visit = visit,
+                     .usual_scale = usual_scale,
+                     .end_epoch = end_epoch,
+                     .negligible = setting(settings, "prune", 0.07)});
 }
 
 /// The weights that L-BFGS trains: the backbone, and each feature with the labels that it may occur with. It
@@ -161,6 +162,8 @@ Floats fit_batch(ChainSpace& space, const Lesson& lesson, const Settings& settin
 Floats fit_crf(const Lesson& lesson, const Settings& settings) {
   auto& space = static_cast<ChainSpace&>(lesson.space);
   const bool batch = settings.get_or<std::string>("optimiser", "adagrad") == "lbfgs";
+  if (batch && lesson.development > 0)
+    fail("unsuitable-learner", {}, "the optimiser lbfgs runs to convergence, and has no use for dev:");
   return batch ? fit_batch(space, lesson, settings) : fit_online(space, lesson, settings);
 }
 

@@ -11,15 +11,24 @@ namespace {
 constexpr std::array learners{
     Learner{"hmm", {}, fit_hmm},
     Learner{"perceptron",
-            {.warm_start = true, .pair_and_real_features = true, .any_space = true, .calibrated = true},
+            {.warm_start = true,
+             .pair_and_real_features = true,
+             .any_space = true,
+             .calibrated = true,
+             .stops_early = true},
             fit_perceptron},
     Learner{"crf",
             {.partial_labels = true,
              .soft_labels = true,
              .warm_start = true,
              .pair_and_real_features = true,
-             .calibrated = true},
+             .calibrated = true,
+             .stops_early = true},
             fit_crf},
+    Learner{
+        "laso",
+        {.pair_and_real_features = true, .calibrated = true, .stops_early = true, .wants_development = true},
+        fit_laso},
 };
 
 }  // namespace
@@ -38,6 +47,7 @@ Floats fit(const LearnerPlan& plan, const Lesson& lesson) {
   const Abilities& can = learner.abilities;
   const auto* chain = dynamic_cast<const ChainSpace*>(&lesson.space);
   require(can.any_space || chain != nullptr, "outputs that are not sequences");
+  require(can.stops_early || lesson.development == 0, "development data");
   require(can.warm_start || lesson.warm_start == nullptr, "a warm start");
   require(can.pair_and_real_features || chain == nullptr ||
               (chain->layout().pair_features == 0 && chain->rows(0).values == nullptr),

@@ -37,6 +37,10 @@ struct Lesson {
   /// The weights to start from, or null.
   const Floats* warm_start = nullptr;
   std::function<void(double done)> progress = [](double) {};
+  /// This many of the examples, at the end, are not to be trained on, but to choose when to stop, by
+  /// `assess`.
+  size_t development = 0;
+  std::function<double(const Floats& weights)> assess;
 };
 
 /// What a learner can take beyond whole labels and plain features, and what it gives.
@@ -49,6 +53,9 @@ struct Abilities {
   bool any_space = false;
   /// The scores are log probabilities that can be believed.
   bool calibrated = false;
+  bool stops_early = false;
+  /// Without development data, it wants a tenth of the labelled data for that.
+  bool wants_development = false;
 };
 
 struct Learner {
@@ -64,6 +71,7 @@ Floats fit(const LearnerPlan& plan, const Lesson& lesson);
 
 Floats fit_hmm(const Lesson& lesson, const Settings& settings);
 Floats fit_perceptron(const Lesson& lesson, const Settings& settings);
+Floats fit_laso(const Lesson& lesson, const Settings& settings);
 Floats fit_crf(const Lesson& lesson, const Settings& settings);
 
 /// The warm start, or zeros.

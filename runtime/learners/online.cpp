@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "runtime/base/lists.h"
 #include "runtime/base/random.h"
 
 namespace hint {
 namespace {
 
 /// Splits the examples, in a random order, into those to hold back and the rest.
-std::pair<std::vector<size_t>, std::vector<size_t>> hold_back(std::span<const Example> examples,
+std::pair<std::vector<size_t>, std::vector<size_t>> hold_back(std::span<const Example> examples, bool wanted,
                                                               Random& random) {
   constexpr size_t enough_slots = 6000;
   const auto can_judge = [](const Example& example) {
@@ -20,42 +22,17 @@ std::pair<std::vector<size_t>, std::vector<size_t>> hold_back(std::span<const Ex
   std::vector<size_t> rest;
   size_t slots = 0;
   for (const size_t e : random.permutation(examples.size())) {
-    const bool hold = can_judge(examples[e]) && held.size() < most && slots < enough_slots;
+    const bool hold = wanted && can_judge(examples[e]) && held.size() < most && slots < enough_slots;
     if (hold) slots += std::get<Output>(examples[e].target).size();
     (hold ? held : rest).push_back(e);
   }
   return {held, rest};
 }
 
-}  // namespace
-
-void run_online(const Lesson& lesson, size_t epochs, uint64_t seed, const OnlineLearner& learner) {
-  Random random(seed);
-  const auto [held, rest] = hold_back(lesson.examples, random);
-  const size_t early = std::max<size_t>(1, epochs * 3 / 5);
-  const auto total = static_cast<double>(epochs * lesson.examples.size());
-  size_t visits = 0;
-  const auto pass = [&](std::vector<size_t> order) {
-    random.shuffle(order);
-    for (const size_t example : order) {
-      learner.visit(example);
-      if (++visits % 512 == 0) lesson.progress(static_cast<double>(visits) / total);
-    }
-  };
-  for (size_t epoch = 1, copies = 0; epoch <= epochs; ++epoch) {
-    std::vector<size_t> order = rest;
-    for (; epoch > early && copies * (epochs - early) < epochs * (epoch - early); ++copies) {
-      order.insert(order.end(), held.begin(), held.end());
-    }
-    pass(std::move(order));
-    if (epoch == early) learner.calibrate(held);
-    if (epochs == early) pass(held);
-    learner.end_epoch();
-  }
-}
-
+/// The factor for the weights that makes the marginals of these examples' labels likeliest.
 float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<const size_t> examples,
                         float expected) {
+  if (examples.empty()) return expected;
   const auto loss = [&](double log_factor) {
     double total = 2 * log_factor * log_factor;
     for (const size_t e : examples) {
@@ -83,6 +60,59 @@ float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<c
     }
   }
   return expected * static_cast<float>(std::exp(inner));
+}
+
+}  // namespace
+
+Floats run_online(const Lesson& lesson, const Settings& settings, double usual_epochs,
+                  const OnlineLearner& learner) {
+  const auto epochs = static_cast<size_t>(settings.get_or("epochs", usual_epochs));
+  Random random(static_cast<uint64_t>(settings.get_or("seed", 1.0)));
+  const size_t size = lesson.examples.size() - lesson.development;
+  const auto [held, rest] = hold_back(lesson.examples.first(size), lesson.development == 0, random);
+  const size_t early = std::max<size_t>(1, epochs * 3 / 5);
+  size_t visits = 0;
+  const auto pass = [&](std::vector<size_t> order) {
+    random.shuffle(order);
+    for (const size_t example : order) {
+      learner.visit(example);
+      if (++visits % 512 == 0)
+        lesson.progress(static_cast<double>(visits) / static_cast<double>(epochs * size));
+    }
+  };
+  float scale = 1;
+  Floats best;
+  double best_score = -1;
+  for (size_t epoch = 1, copies = 0; epoch <= epochs; ++epoch) {
+    std::vector<size_t> order = rest;
+    for (; epoch > early && copies * (epochs - early) < epochs * (epoch - early); ++copies)
+      append(order, held);
+    pass(std::move(order));
+    if (lesson.development == 0 && epoch == early) {
+      learner.show_result(true);
+      scale = calibrating_scale(lesson, learner.weights, held, learner.usual_scale());
+      learner.show_result(false);
+    }
+    if (epochs == early) pass(held);
+    learner.end_epoch();
+    if (lesson.development == 0) continue;
+    learner.show_result(true);
+    if (const double score = lesson.assess(learner.weights); score >= best_score) {
+      std::tie(best, best_score, scale) =
+          std::tuple<const Floats&, double, float>(learner.weights, score, learner.usual_scale());
+    }
+    learner.show_result(false);
+  }
+  if (lesson.development == 0) {
+    learner.show_result(true);
+    best = std::move(learner.weights);
+  } else {
+    std::vector<size_t> unseen(std::min<size_t>(lesson.development, 400));
+    std::iota(unseen.begin(), unseen.end(), size);
+    scale = calibrating_scale(lesson, best, unseen, scale);
+  }
+  kernels::scale_and_prune(best.data(), best.size(), scale, scale * learner.negligible);
+  return best;
 }
 
 }  // namespace hint

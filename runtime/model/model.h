@@ -41,6 +41,8 @@ struct Stage {
   std::vector<Constraint> constraints;
   /// Decoded together with the next stage, which has the same constraints. Neither has pair features.
   bool joins_next = false;
+  /// It only feeds later stages, and its labels are not written out.
+  bool hidden = false;
 
   const std::string& name() const { return labels.task().name; }
   ChainLayout layout() const { return {labels.size(), features.size(), pair_features.size()}; }

@@ -74,6 +74,7 @@ Stage read_stage(const Json& json, ByteReader in) {
               {json.at("templates"), json.at("pair_templates")}};
   stage.constraints = json.at("constraints");
   stage.joins_next = json.value("joins_next", false);
+  stage.hidden = json.value("hidden", false);
   stage.features = read_index(in, stage.templates.templates);
   stage.pair_features = read_index(in, stage.templates.pair_templates);
   const ChainLayout layout = stage.layout();
@@ -156,7 +157,8 @@ std::string encode_model(const Model& model) {
                 {"templates", stage->templates.templates},
                 {"pair_templates", stage->templates.pair_templates},
                 {"constraints", stage->constraints},
-                {"joins_next", stage->joins_next}};
+                {"joins_next", stage->joins_next},
+                {"hidden", stage->hidden}};
   };
   section("pipeline", Json{{"inputs", model.inputs},
                            {"input_tasks", model.input_tasks},

@@ -62,12 +62,30 @@ std::vector<StageResult> Tagger::tag(Corpus& batch, const Request& request) {
   return results;
 }
 
-Dataset annotated(Dataset data, std::shared_ptr<const Model> model) {
-  return [data = std::move(data), model = std::move(model)](const BatchSink& sink) {
+void Tagger::tag_with_confidence(Corpus& batch) {
+  const std::vector<StageResult> results = tag(batch, {.marginals = true});
+  for (size_t s = 0; s < batch.sequences.size(); ++s) {
+    double total = 0;
+    double count = 0;
+    for (size_t i = 0; i < results.size(); ++i) {
+      const Prediction& prediction = results[i].predictions[s];
+      for (size_t t = 0; !model_.stages[i]->hidden && t < prediction.labels.size(); ++t, ++count) {
+        total += prediction.posterior.marginals[t * model_.stages[i]->labels.size() + prediction.labels[t]];
+      }
+    }
+    batch.sequences[s].confidence = static_cast<float>(total / count);
+  }
+}
+
+Dataset annotated(Dataset data, std::shared_ptr<const Model> model, bool with_confidence) {
+  return [data = std::move(data), model = std::move(model), with_confidence](const BatchSink& sink) {
     tbb::enumerable_thread_specific<Tagger> taggers([&] { return Tagger(*model); });
     bool going = true;
-    InOrder<Corpus> batches([&](Corpus& batch) { taggers.local().tag(batch); },
-                            [&](Corpus& batch) { going = going && sink(batch); });
+    InOrder<Corpus> batches(
+        [&](Corpus& batch) {
+          with_confidence ? taggers.local().tag_with_confidence(batch) : void(taggers.local().tag(batch));
+        },
+        [&](Corpus& batch) { going = going && sink(batch); });
     data([&](const Corpus& batch) {
       batches.push(batch);
       return going;

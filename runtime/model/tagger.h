@@ -24,6 +24,8 @@ class Tagger {
 
   /// Sets each stage's column in the batch, in place of any that it had.
   std::vector<StageResult> tag(Corpus& batch, const Request& request = {});
+  /// Also sets each sequence's confidence, as the mean over the stages that are shown.
+  void tag_with_confidence(Corpus& batch);
 
  private:
   struct Worker {
@@ -43,6 +45,6 @@ class Tagger {
 Choices choices_of(const Model& model, const Stage& stage);
 
 /// The data with the model's predictions in its columns, tagged on all threads as it streams.
-Dataset annotated(Dataset data, std::shared_ptr<const Model> model);
+Dataset annotated(Dataset data, std::shared_ptr<const Model> model, bool with_confidence = false);
 
 }  // namespace hint

@@ -50,6 +50,9 @@ struct ConstraintExample {
 };
 
 struct Program {
+  /// The text of the spec and of each import by its path, and what `--set` gave; for the record only.
+  std::map<std::string, std::string> sources, overrides;
+
   std::vector<Task> tasks;
   std::vector<std::string> inputs;
   std::vector<std::pair<std::string, FeatureSet>> feature_sets;

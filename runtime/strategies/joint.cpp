@@ -1,13 +1,14 @@
-// Two trained systems made into one that decodes their tasks together.
+// Two trained systems made into one, which decodes their tasks together or in turn.
 #include "runtime/base/lists.h"
 #include "runtime/inference/joint_decoder.h"
+#include "runtime/program/program.h"
 #include "runtime/strategies/system.h"
 
 namespace hint {
 
-Trained joint(const Trained& first, const Trained& second, const std::vector<Constraint>& enforce,
-              const Lexicons& lexicons, const std::vector<Task>& tasks) {
-  auto model = std::make_shared<Model>(Model{.lexicons = lexicons});
+Trained joint(const Trained& first, const Trained& second, const Hints& enforce,
+              const std::vector<Task>& tasks) {
+  auto model = std::make_shared<Model>(Model{.lexicons = enforce.lexicons});
   std::vector<Constraint> constraints;
   for (const Trained* part : {&first, &second}) {
     const Model& alone = *part->model;
@@ -17,7 +18,7 @@ Trained joint(const Trained& first, const Trained& second, const std::vector<Con
     model->lexicons.insert(alone.lexicons.begin(), alone.lexicons.end());
     for (const std::string& name : alone.inputs) add_unique(model->inputs, name);
   }
-  append(constraints, enforce);
+  append(constraints, enforce.constraints);
   for (const Trained* part : {&first, &second}) {
     auto stage = std::make_shared<Stage>(*part->model->stages[0]);
     stage->constraints = constraints;
@@ -31,6 +32,19 @@ Trained joint(const Trained& first, const Trained& second, const std::vector<Con
   std::ranges::copy_if(tasks, std::back_inserter(model->input_tasks),
                        [&](const Task& task) { return contains(model->inputs, task.name); });
   return {model, {{"labelled", first.facts.at("labelled") + second.facts.at("labelled")}}};
+}
+
+Model chained(const Model& first, const Model& second) {
+  Model both = first;
+  append(both.stages, second.stages);
+  both.lexicons.insert(second.lexicons.begin(), second.lexicons.end());
+  const auto predicted = first.labels();
+  for (const std::string& name : second.inputs) {
+    if (predicted.contains(name) || contains(both.inputs, name)) continue;
+    both.inputs.push_back(name);
+    if (const Task* task = find_task(second.input_tasks, name)) both.input_tasks.push_back(*task);
+  }
+  return both;
 }
 
 }  // namespace hint

@@ -1,21 +1,66 @@
 // Trains each stage of a recipe on labelled data; every strategy ends here.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 #include "runtime/constraints/audit.h"
+#include "runtime/data/operations.h"
 #include "runtime/features/extractor.h"
+#include "runtime/strategies/choice.h"
 #include "runtime/strategies/examples.h"
 #include "runtime/strategies/system.h"
 
 namespace hint {
 namespace {
 
-Stage train_stage(const StagePlan& plan, const Corpus& corpus, size_t gold, const Lexicons& lexicons,
+/// The F1 that some weights reach on the last `count` sequences of the corpus.
+std::function<double(const Floats&)> assessor(ChainSpace& space, const LabelSet& labels, const Corpus& corpus,
+                                              size_t count) {
+  const size_t first = corpus.sequences.size() - count;
+  return [&space, &labels, first, development = corpus.slice(first, count)](const Floats& weights) {
+    Column predicted{"", labels.vocabulary()};
+    Output output;
+    for (size_t s = 0; s < development.sequences.size(); ++s) {
+      space.best(first + s, weights, nullptr, output);
+      for (const Label label : output) predicted.values.push_back(labels.value(label));
+    }
+    Tally tally = tally_for(labels.task());
+    tally.add(development.column(labels.task().name), predicted, development.sequences);
+    return tally.all.f1();
+  };
+}
+
+/// The corpus with development data at its end, and how much; or nothing where there is none.
+std::pair<Corpus, size_t> with_development(const Recipe& recipe, const StagePlan& plan, const Corpus& corpus,
+                                           size_t& gold) {
+  if (recipe.development) {
+    Corpus all = gather(concatenate({in_memory(corpus), recipe.development},
+                                    mapped(corpus.columns, [](const Column& c) { return c.name; })));
+    const size_t count = all.sequences.size() - corpus.sequences.size();
+    return {std::move(all), count};
+  }
+  const size_t count = find_learner(plan.learner.name).abilities.wants_development ? gold / 10 : 0;
+  if (count == 0) return {};
+  std::vector<size_t> order(corpus.sequences.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](size_t s) { return s >= gold || s % 10 != 9; });
+  gold -= count;
+  return {corpus.select(order), count};
+}
+
+Stage train_stage(const Recipe& recipe, const StagePlan& plan, const Corpus& training, size_t gold,
                   const Observer& observer) {
+  const auto [extended, development] = with_development(recipe, plan, training, gold);
+  const Corpus& corpus = development > 0 ? extended : training;
+  const Lexicons& lexicons = recipe.lexicons;
   Stage stage{LabelSet(plan.task, labels_of(plan.task, corpus)), plan.features};
   const std::vector<Example> examples = examples_of(corpus, stage.labels, gold);
+  if (std::any_of(examples.end() - static_cast<ptrdiff_t>(development), examples.end(),
+                  [](const Example& e) { return e.target.index() != 0; })) {
+    fail("partial-gold", {}, "development data cannot have partial labels");
+  }
   Floats weights;
   {
     Evidence evidence(lexicons);
@@ -26,9 +71,9 @@ Stage train_stage(const StagePlan& plan, const Corpus& corpus, size_t gold, cons
     for (size_t f = 0; f < families.size(); ++f) families[f] = stage.features.tuple(f)[0];
     ChainSpace space(stage.labels, corpus.sequences, std::move(features), std::move(families),
                      std::move(pair_features), stage.pair_features.size());
-    weights = fit(plan.learner, {space, examples, nullptr, [&](double done) {
-                                   observer.progress("training " + plan.task.name, done);
-                                 }});
+    weights = fit(plan.learner, {space, examples, nullptr,
+                                 [&](double done) { observer.progress("training " + plan.task.name, done); },
+                                 development, assessor(space, stage.labels, corpus, development)});
   }
   stage.set_weights(weights);
   return stage;
@@ -111,12 +156,12 @@ std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, s
   }
   auto model = std::make_shared<Model>();
   for (size_t s = 0; s < recipe.stages.size(); ++s) {
-    Stage stage = train_stage(recipe.stages[s], corpus, gold, recipe.lexicons, observer);
+    Stage stage = train_stage(recipe, recipe.stages[s], corpus, gold, observer);
     stage.constraints = std::move(enforced[s]);
     model->stages.push_back(std::make_shared<const Stage>(std::move(stage)));
   }
   describe_inputs(*model, recipe, corpus);
-  return model;
+  return recipe.upstream ? std::make_shared<const Model>(chained(*recipe.upstream, *model)) : model;
 }
 
 Trained supervised(const Recipe& recipe, const Observer& observer) {

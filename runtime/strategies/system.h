@@ -13,6 +13,9 @@
 
 namespace hint {
 
+using ModelRef = std::shared_ptr<const Model>;
+using Facts = std::map<std::string, double>;
+
 struct Recipe {
   std::vector<StagePlan> stages;
   /// Each is enforced at the last stage whose task it reads.
@@ -21,32 +24,49 @@ struct Recipe {
   Lexicons lexicons;
   /// The tasks among the columns that the stages read.
   std::vector<Task> tasks;
+  /// For early stopping; it may be null.
+  Dataset development;
+  /// Predicts columns that the stages read, and has already done so in the data above; it may be null.
+  ModelRef upstream;
 };
 
 struct Trained {
-  std::shared_ptr<const Model> model;
+  ModelRef model;
   /// The `training` entry of results.json.
-  std::map<std::string, double> facts;
+  Facts facts;
+  /// What each round added, and for each hint how many sequences met it in the first.
+  std::vector<Facts> rounds;
+  Facts meeting;
+};
+
+/// What a strategy learns from beside labels.
+struct Hints {
+  std::vector<Constraint> constraints;
+  Lexicons lexicons;
 };
 
 struct System {
   Recipe recipe;
   Trained trained;
+  /// Of a strategy: its hints, and the models that it started from.
+  Hints hints;
+  std::vector<ModelRef> starts;
 };
 
 /// Trains on a corpus whose first `gold` sequences are the labelled data, and the rest a model's work.
-std::shared_ptr<const Model> train(const Recipe& recipe, const Corpus& corpus, size_t gold,
-                                   const Observer& observer);
+ModelRef train(const Recipe& recipe, const Corpus& corpus, size_t gold, const Observer& observer);
 
 Trained supervised(const Recipe& recipe, const Observer& observer);
 
-/// One-sided learning with hints, as Daumé (2008) gives it: label the pool, keep the sequences that meet
-/// every hint, and train again on them and the labelled data. Each round relabels the whole pool.
-Trained one_sided_filter(const System& base, const Dataset& pool, const std::vector<Constraint>& hints,
-                         const Lexicons& lexicons, size_t rounds, const Observer& observer);
+/// The data with the columns of `upstream` predicted. Where it overlaps that system's training data, it is
+/// tagged by models trained without it, so that its columns are as wrong as those of new text will be.
+Dataset jackknifed(Dataset data, const System& upstream);
 
 /// Each system has one task. `tasks` include those among the columns that they and the constraints read.
-Trained joint(const Trained& first, const Trained& second, const std::vector<Constraint>& enforce,
-              const Lexicons& lexicons, const std::vector<Task>& tasks);
+Trained joint(const Trained& first, const Trained& second, const Hints& enforce,
+              const std::vector<Task>& tasks);
+
+/// The stages of both, the first one's first.
+Model chained(const Model& first, const Model& second);
 
 }  // namespace hint

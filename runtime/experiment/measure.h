@@ -1,0 +1,44 @@
+// All that is measured when one system meets one corpus.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runtime/evaluation/tally.h"
+#include "runtime/strategies/system.h"
+
+namespace hint {
+
+/// Some tokens around a mistake.
+struct Mistake {
+  std::vector<std::string> words, gold, predicted;
+};
+
+struct Measurements {
+  Tally tally;
+  /// The 95% interval of F1, by the bootstrap.
+  double low = 0, high = 0;
+  /// Sequences that the labelled training data has too, and those with no feasible output.
+  size_t overlap = 0, infeasible = 0;
+  /// Tokens by gold and then predicted tag, or type of span.
+  std::map<std::string, std::map<std::string, size_t>> confusion;
+  std::vector<Mistake> mistakes;
+
+  Facts training, meeting;
+  std::vector<Facts> rounds;
+  /// For each hint whose columns the corpus has, the percentage of its gold sequences that meet it.
+  Facts correctness;
+  /// `weak_usefulness` and `error_correlation` of a strategy's first models, where the corpus has their
+  /// tasks.
+  Facts diagnostics;
+  double train_seconds = 0, evaluate_seconds = 0;
+};
+
+/// Appends the predictions file's text to `predictions`.
+Measurements measure(const System& system, const Task& task, const Dataset& data, std::string& predictions);
+
+/// What a predictions file says about where its system was right.
+Record read_record(const std::string& path, const Task& task);
+
+}  // namespace hint

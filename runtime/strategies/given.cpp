@@ -1,0 +1,54 @@
+// Columns that an upstream system predicts for a later one's training data.
+#include <algorithm>
+
+#include "runtime/data/operations.h"
+#include "runtime/data/overlap.h"
+#include "runtime/model/tagger.h"
+#include "runtime/strategies/system.h"
+
+namespace hint {
+namespace {
+
+constexpr size_t folds = 5;
+
+Corpus jackknife(Corpus corpus, const Recipe& recipe, const ModelRef& model) {
+  Tagger(*model).tag(corpus);
+  if (corpus.sequences.empty() || count_shared(corpus, fingerprints(recipe.labelled)) == 0) return corpus;
+  const Corpus theirs = gather(recipe.labelled);
+  const std::vector<uint64_t> their_prints = fingerprints(theirs);
+  const std::vector<uint64_t> our_prints = fingerprints(corpus);
+  const Fingerprints ours(our_prints.begin(), our_prints.end());
+  const Fingerprints seen(their_prints.begin(), their_prints.end());
+  // A sentence's fold follows from its words, so its copies are all held out together.
+  CorpusBuilder all;
+  all.add(corpus);
+  std::vector<size_t> source(corpus.sequences.size());
+  for (size_t s = 0; s < source.size(); ++s) source[s] = s;
+  for (size_t fold = 0; fold < folds; ++fold) {
+    std::vector<size_t> held;
+    std::vector<size_t> rest;
+    for (size_t s = 0; s < our_prints.size(); ++s) {
+      if (our_prints[s] % folds == fold && seen.contains(our_prints[s])) held.push_back(s);
+    }
+    for (size_t s = 0; s < their_prints.size(); ++s) {
+      if (their_prints[s] % folds != fold || !ours.contains(their_prints[s])) rest.push_back(s);
+    }
+    if (held.empty() || rest.empty()) continue;
+    Corpus part = corpus.select(held);
+    Tagger(*train(recipe, theirs.select(rest), rest.size(), {})).tag(part);
+    for (size_t i = 0; i < held.size(); ++i) source[held[i]] = all.size() + i;
+    all.add(part);
+  }
+  return std::move(all).finish().select(source);
+}
+
+}  // namespace
+
+Dataset jackknifed(Dataset data, const System& upstream) {
+  return remembered([data = std::move(data), recipe = upstream.recipe,
+                     model = upstream.trained.model](const BatchSink& sink) {
+    return in_memory(jackknife(gather(data), recipe, model))(sink);
+  });
+}
+
+}  // namespace hint
