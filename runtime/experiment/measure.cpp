@@ -123,6 +123,8 @@ Measurements measure(const System& system, const Task& task, const Dataset& data
                       .training = trained.facts,
                       .meeting = trained.meeting,
                       .rounds = trained.rounds};
+  if (trained.facts.contains("labelled_" + task.name))
+    result.training["labelled"] = trained.facts.at("labelled_" + task.name);
   const Fingerprints training = fingerprints(system.recipe.labelled);
   Tagger tagger(*trained.model);
   Record record;

@@ -80,6 +80,8 @@ Trained two_sided(const System& first, const System& second, const Dataset& pool
   }
   const Corpus added = std::move(taken).finish();
   for (Side& side : sides) {
+    for (const auto& stage : side.best->stages)
+      result.facts["labelled_" + stage->name()] = static_cast<double>(count_sequences(side.recipe.labelled));
     result.facts["best_round_" + side.best->stages.back()->name()] = static_cast<double>(side.best_round);
     if (!side.recipe.development)
       side.best = retrain(side.recipe, gather(side.recipe.labelled), added.slice(0, side.best_added), options,

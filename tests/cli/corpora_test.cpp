@@ -38,7 +38,7 @@ class Corpora : public Workspace {
 };
 
 TEST_F(Corpora, TheHmmBaselineOfTheHintsPaperReproduces) {
-  const Json runs = results("hints_hmm");
+  const Json runs = results("hints_hmm", "--only hints_hmm");
   EXPECT_NEAR(runs[0]["metrics"]["f1"], 50.8, 1.5);
   EXPECT_NEAR(runs[1]["training"]["compatible"], 4192, 100);
 }
@@ -56,6 +56,13 @@ TEST_F(Corpora, ChunkersAreAccurateAndCalibrated) {
 }
 
 TEST_F(Corpora, TheDefaultsFindEntities) { EXPECT_GT(results("entities")[1]["metrics"]["f1"], 83); }
+
+TEST_F(Corpora, ACellOfTheOneSidedGridRuns) {
+  const Json runs = results("hints_one_sided",
+                            "--only syntax_data --set corpus=conll --set features=gazetteers --set m=500");
+  ASSERT_EQ(runs.size(), 4);
+  for (const Json& entry : runs) EXPECT_GT(entry["metrics"]["f1"], 55) << entry["system"];
+}
 
 TEST_F(Corpora, SoftRulesHelpCitationsOnAverage) {
   std::map<std::string, double> accuracy;
