@@ -44,6 +44,14 @@ void add_seeds(const Program& program, StepId id, std::vector<bool>& seen,
   for (const StepId input : inputs_of(step)) add_seeds(program, input, seen, seeds);
 }
 
+/// A file's identity, size and time of change.
+std::string stamp(const std::string& path) {
+  llvm::sys::fs::file_status status;
+  llvm::sys::fs::status(path, status);
+  return fmt::format("{} {} {}", status.getUniqueID().getFile(), status.getSize(),
+                     status.getLastModificationTime().time_since_epoch().count());
+}
+
 class Session {
  public:
   Session(const Program& program, std::string out_folder, const RunOptions& options)
@@ -77,19 +85,23 @@ class Session {
                   result.evaluation->task.name);
   }
 
-  /// What was noted under a key when a file was written, if the file is still the same.
+  /// What was noted under a key when a file was written, if the file is still the same. Its bytes are read
+  /// only if its stamp has changed.
   std::optional<Json> recall(const std::string& key, const std::string& file) const {
-    const std::optional<std::string> note = read_note(options_.cache_folder, key);
+    const std::optional<std::string> note = read_note(options_.cache_folder, digest(key + file));
     const std::string path = path_under(out_, file);
     if (!note || !llvm::sys::fs::is_regular_file(path)) return std::nullopt;
     Json json = Json::parse(*note);
-    return json[0] == llvm::xxHash64(map_file(path)->getBuffer()) ? std::optional(std::move(json[1]))
-                                                                  : std::nullopt;
+    const bool same =
+        json["stamp"] == stamp(path) || json["hash"] == llvm::xxHash64(map_file(path)->getBuffer());
+    return same ? std::optional(std::move(json["note"])) : std::nullopt;
   }
   void save(const std::string& key, const std::string& file, const std::string& bytes,
             const Json& note) const {
-    write_atomically(path_under(out_, file), bytes);
-    write_note(options_.cache_folder, key, Json::array({llvm::xxHash64(bytes), note}).dump());
+    const std::string path = path_under(out_, file);
+    write_atomically(path, bytes);
+    write_note(options_.cache_folder, digest(key + file),
+               Json{{"stamp", stamp(path)}, {"hash", llvm::xxHash64(bytes)}, {"note", note}}.dump());
   }
 
   size_t add_result(const Evaluation& evaluation) {
