@@ -44,6 +44,12 @@ void add_seeds(const Program& program, StepId id, std::vector<bool>& seen,
   for (const StepId input : inputs_of(step)) add_seeds(program, input, seen, seeds);
 }
 
+std::string dotted(const Trial& trial) {
+  std::string name = trial.experiment + "." + trial.system;
+  for (const auto& axis : trial.cell) name += "." + to_text(Cell{axis});
+  return name;
+}
+
 /// A file's identity, size and time of change.
 std::string stamp(const std::string& path) {
   llvm::sys::fs::file_status status;
@@ -78,7 +84,7 @@ class Session {
 
  private:
   static std::string model_path(const Trial& trial) {
-    return "models/" + file_stem(to_text(trial)) + ".model";
+    return "models/" + file_stem(dotted(trial)) + ".model";
   }
   std::string key_of(const Result& result) {
     return digest(runner_.key(result.trial->step) + runner_.key(result.evaluation->data) +
@@ -112,7 +118,7 @@ class Session {
     result.model = model_path(trial);
     result.predictions =
         "predictions/" +
-        file_stem(fmt::format("{} {} {}", to_text(trial), evaluation.task.name, evaluation.data_name)) +
+        file_stem(fmt::format("{}.{}.{}", dotted(trial), evaluation.task.name, evaluation.data_name)) +
         ".txt";
     std::vector<bool> seen(program_.steps.size());
     for (const StepId step : {trial.step, evaluation.data}) add_seeds(program_, step, seen, result.seeds);
@@ -196,8 +202,7 @@ class Session {
 
 }  // namespace
 
-std::string file_stem(std::string title) {
-  std::ranges::replace(title, ' ', '.');
+std::string file_stem(const std::string& title) {
   std::string stem(first_characters(title, is_ascii(title) ? 150 : 50));
   for (char& c : stem) {
     if (!llvm::isAlnum(c) && llvm::isASCII(c) && !contains(std::string_view("._=-"), c)) c = '_';

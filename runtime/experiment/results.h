@@ -44,6 +44,6 @@ Results run_trials(const Program& program, const std::vector<size_t>& trials, co
                    const RunOptions& options);
 
 /// A safe file name. One that had to be changed ends in a hash, so that different titles stay apart.
-std::string file_stem(std::string title);
+std::string file_stem(const std::string& title);
 
 }  // namespace hint

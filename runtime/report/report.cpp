@@ -81,7 +81,7 @@ void write_report(const std::string& out_folder, const std::string& title,
     const std::vector<Plot> plots = learning_curves(runs);
     for (const Plot& plot : plots) {
       page += plot.svg;
-      write_atomically(path_under(out_folder, "plots/" + file_stem(name + " " + plot.title) + ".svg"),
+      write_atomically(path_under(out_folder, "plots/" + file_stem(name + "." + plot.title) + ".svg"),
                        plot.svg);
     }
     if (!plots.empty())
@@ -91,7 +91,7 @@ void write_report(const std::string& out_folder, const std::string& title,
     for (const Table& table : tables) {
       page += fmt::format("<h3>{}</h3>\n<p class=note>{}</p>\n{}", table.name, notes.at(table.name),
                           html_table(table));
-      const std::string stem = path_under(out_folder, "tables/" + file_stem(name + " " + table.name));
+      const std::string stem = path_under(out_folder, "tables/" + file_stem(name + "." + table.name));
       write_atomically(stem + ".csv", csv_table(table));
       write_atomically(stem + ".md", markdown_table(table));
       write_atomically(stem + ".tex", latex_table(table));

@@ -52,7 +52,7 @@ TEST_F(Report, ThePageRendersInABrowserAndWordsStayText) {
     EXPECT_THAT(dom, HasSubstr(part));
   }
   EXPECT_THAT(dom, Not(HasSubstr("<img")));
-  output("test -s out/plots/few_labels.entity.on.test.svg -a -s out/tables/few_labels.scores.tex");
+  output("test -s out/plots/few_labels.entity_on_test-*.svg -a -s out/tables/few_labels.scores.tex");
 }
 
 TEST(Exports, KeepCellsAsText) {
