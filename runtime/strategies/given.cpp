@@ -1,5 +1,5 @@
 // Columns that an upstream system predicts for a later one's training data.
-#include <algorithm>
+#include <numeric>
 
 #include "runtime/data/operations.h"
 #include "runtime/data/overlap.h"
@@ -13,17 +13,17 @@ constexpr size_t folds = 5;
 
 Corpus jackknife(Corpus corpus, const Recipe& recipe, const ModelRef& model) {
   Tagger(*model).tag(corpus);
-  if (corpus.sequences.empty() || count_shared(corpus, fingerprints(recipe.labelled)) == 0) return corpus;
+  const Fingerprints seen = fingerprints(recipe.labelled);
+  if (count_shared(corpus, seen) == 0) return corpus;
   const Corpus theirs = gather(recipe.labelled);
   const std::vector<uint64_t> their_prints = fingerprints(theirs);
   const std::vector<uint64_t> our_prints = fingerprints(corpus);
   const Fingerprints ours(our_prints.begin(), our_prints.end());
-  const Fingerprints seen(their_prints.begin(), their_prints.end());
   // A sentence's fold follows from its words, so its copies are all held out together.
   CorpusBuilder all;
   all.add(corpus);
   std::vector<size_t> source(corpus.sequences.size());
-  for (size_t s = 0; s < source.size(); ++s) source[s] = s;
+  std::iota(source.begin(), source.end(), 0);
   for (size_t fold = 0; fold < folds; ++fold) {
     std::vector<size_t> held;
     std::vector<size_t> rest;
