@@ -1,56 +1,16 @@
 // hint audit: where labelled data breaks constraints.
-#include "runtime/constraints/audit.h"
-
 #include <algorithm>
 
 #include "cli/input.h"
-#include "cli/json.h"
 #include "cli/spec.h"
 #include "cli/terminal.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 #include "runtime/data/line_reader.h"
+#include "runtime/report/findings.h"
 
 namespace hint::cli {
 namespace {
-
-struct Findings {
-  const std::vector<Constraint>& constraints;
-  const Corpus& corpus;
-  std::vector<Offence> offences;
-  size_t compatible = 0;
-
-  size_t line_of(const Offence& offence) const {
-    return corpus.sequences[offence.sequence].line + (offence.tokens.empty() ? 0 : offence.tokens[0]);
-  }
-};
-
-struct Summary {
-  size_t sequences = 0, violations = 0;
-  /// The commonest offending words, with their counts.
-  std::vector<std::pair<std::string, size_t>> words;
-};
-
-std::vector<Summary> summarise(const Findings& findings) {
-  constexpr size_t most_words = 10;
-  std::vector<Summary> summaries(findings.constraints.size());
-  std::vector<std::map<std::string, size_t>> counts(summaries.size());
-  for (const Offence& offence : findings.offences) {
-    ++summaries[offence.constraint].sequences;
-    summaries[offence.constraint].violations += offence.count;
-    for (const uint32_t t : offence.tokens) {
-      ++counts[offence.constraint][std::string(
-          findings.corpus.words().text(findings.corpus.sequences[offence.sequence].begin + t))];
-    }
-  }
-  for (size_t c = 0; c < summaries.size(); ++c) {
-    auto& words = summaries[c].words;
-    words.assign(counts[c].begin(), counts[c].end());
-    std::ranges::stable_sort(words, std::greater(), [](const auto& word) { return word.second; });
-    words.resize(std::min(words.size(), most_words));
-  }
-  return summaries;
-}
 
 /// The words around the first offence, each offending one in brackets with the labels that the constraint
 /// read.
@@ -75,7 +35,7 @@ std::string marked_sentence(const Findings& findings, const Offence& offence) {
 }
 
 std::string report_text(const Findings& findings, const Flags& flags) {
-  const std::vector<Summary> summaries = summarise(findings);
+  const std::vector<Findings::Summary>& summaries = findings.summaries;
   const size_t total = findings.corpus.sequences.size();
   std::vector<std::vector<std::string>> rows{{"constraint", "holds in", "broken in", "violations"}};
   std::string details;
@@ -105,28 +65,6 @@ std::string report_text(const Findings& findings, const Flags& flags) {
                      counted(total, "sequence"), table_text(rows, 1), details);
 }
 
-Json report_json(const Findings& findings) {
-  Json json{{"sequences", findings.corpus.sequences.size()},
-            {"compatible", findings.compatible},
-            {"constraints", Json::array()}};
-  const std::vector<Summary> summaries = summarise(findings);
-  for (size_t c = 0; c < summaries.size(); ++c) {
-    json["constraints"].push_back({{"name", findings.constraints[c].name},
-                                   {"broken_in", summaries[c].sequences},
-                                   {"violations", summaries[c].violations},
-                                   {"words", mapped(summaries[c].words, [](const auto& w) {
-                                      return Json{{"word", w.first}, {"count", w.second}};
-                                    })}});
-  }
-  json["violations"] = mapped(findings.offences, [&](const Offence& offence) {
-    return Json{{"constraint", findings.constraints[offence.constraint].name},
-                {"sequence", offence.sequence},
-                {"line", findings.line_of(offence)},
-                {"count", offence.count}};
-  });
-  return json;
-}
-
 }  // namespace
 
 int audit(const Flags& flags) {
@@ -134,24 +72,16 @@ int audit(const Flags& flags) {
   if (!compilation) return failed;
   const Program& program = compilation->program;
   const std::vector<Constraint> constraints = chosen_constraints(program, flags);
-  ReadOptions options = read_options(flags, {});
+  ReadOptions options = read_options(file_options(flags), {});
   options.tasks = program.tasks;
   for (const Constraint& constraint : constraints) {
     const Needs needs = needs_of(constraint);
     check_columns(columns_of(options), needs.columns, "the constraint " + constraint.name);
   }
   const Corpus corpus = gather(read_files({flags.file}, options));
-  Findings findings{
-      constraints, corpus,
-      Auditor(constraints, load_lexicons(program, constraints, run_options(flags))).offences(corpus)};
-  std::vector<size_t> incompatible;
-  for (const Offence& offence : findings.offences) {
-    if (constraints[offence.constraint].strength == Strength::hard) incompatible.push_back(offence.sequence);
-  }
-  sort_unique(incompatible);
-  findings.compatible = corpus.sequences.size() - incompatible.size();
-  write_out(flags.json ? json_line(report_json(findings)) : report_text(findings, flags));
-  return incompatible.empty() ? fine : faulty;
+  const Findings findings(constraints, load_lexicons(program, constraints, run_options(flags)), corpus);
+  write_out(flags.json ? json_line(findings.json()) : report_text(findings, flags));
+  return findings.compatible == corpus.sequences.size() ? fine : faulty;
 }
 
 }  // namespace hint::cli

@@ -29,7 +29,7 @@ std::vector<FileField> fields_to_write(const Corpus& corpus, const ReadOptions& 
 }  // namespace
 
 int convert(const Flags& flags) {
-  ReadOptions options = read_options(flags, {"word"});
+  ReadOptions options = read_options(file_options(flags), {"word"});
   const std::string format = !flags.to.empty() ? flags.to : options.format;
   options.all_fields = flags.columns.empty();
   options.fit = options.all_fields ? ColumnLayout::Fit::first : ColumnLayout::Fit::exact;

@@ -48,7 +48,8 @@ std::vector<double> matrix(const Json& json, const char* key, size_t width) {
       fail("bad-json", {}, "row {} of {} must have {}, one for each label", values.size() / width, key,
            counted(width, "number"));
     for (const Json& score : row) {
-      if (!score.is_null() && !(score.is_number() && std::abs(score.get<double>()) <= 1e300)) {
+      if (!score.is_null() &&
+          !(score.is_number() && std::abs(score.get<double>()) <= OutsideScores::largest)) {
         fail("bad-json", {}, "row {} of {} has {}; a score is a number up to 1e300, or null",
              values.size() / width, key, excerpt(score.dump()));
       }
@@ -70,15 +71,17 @@ class LineDecoder {
     for (const Task& task : program.tasks) {
       if (!contains(flags.tasks, task.name)) own_keys_.push_back(task.name);
     }
-    add_needs(needs_, constraints);
-    std::erase_if(needs_.columns, [&](const std::string& name) { return contains(flags.tasks, name); });
   }
 
   Json decode(Json line, const Place& place) {
     const auto scores =
         mapped(flags_.tasks, [&](const std::string& task) { return read_scores(line, task); });
+    const Observer observer{.report = [&](Diagnostic warning) {
+      warning.place = place;
+      print(warning);
+    }};
     const OutsideResult result =
-        decoder_.decode(read_given(line, scores), scores, {flags_.nbest, flags_.marginals});
+        decoder_.decode(read_given(line, scores), scores, {flags_.nbest, flags_.marginals}, observer);
     for (const std::string& key : own_keys_) line.erase(key);
     const auto output_json = [&](const OutsideOutput& output) {
       const auto names = [&](size_t k) {
@@ -99,12 +102,7 @@ class LineDecoder {
       return all;
     };
     if (flags_.marginals) line["marginals"] = result.outputs.empty() ? Json() : by_task(rows);
-    if (!result.approximated.empty()) {
-      line["approximate"] = result.approximated;
-      print({Severity::warning, "approximate", place,
-             "the marginals are approximate: exact ones under " + listing(result.approximated) +
-                 " exceed the budget"});
-    }
+    if (!result.approximated.empty()) line["approximate"] = result.approximated;
     return line;
   }
 
@@ -146,25 +144,17 @@ class LineDecoder {
     for (size_t k = 1; k < scores.size(); ++k)
       check_length(flags_.tasks[k], scores[k].emissions.size() / scores[k].labels.size());
     if (line.contains("word") && line["word"].is_array()) check_length("word", line["word"].size());
-    std::vector<std::pair<std::string, std::vector<std::string>>> columns;
-    for (const std::string& name : needs_.columns) {
-      check_length(
-          name,
-          columns
-              .emplace_back(name,
-                            strings(field(line, name, "column " + name + ", which a constraint reads"), name))
-              .second.size());
-    }
-    Corpus given = make_sequence(columns);
-    given.sequences[0].end = static_cast<uint32_t>(length);
-    clean_labels(given, program_.tasks, [](const Sequence&, size_t) { return Place(); });
-    return given;
+    const auto column = [&](const std::string& name) {
+      auto values = strings(field(line, name, "column " + name + ", which a constraint reads"), name);
+      check_length(name, values.size());
+      return std::pair(name, std::move(values));
+    };
+    return given_sequence(mapped(decoder_.given_columns(), column), length, program_.tasks);
   }
 
   const Program& program_;
   const Flags& flags_;
   OutsideDecoder decoder_;
-  Needs needs_;
   /// The keys that do not come back: these and the given columns.
   std::vector<std::string> own_keys_{"word",     "scores", "transitions", "labels",     "score",
                                      "violated", "nbest",  "marginals",   "approximate"};
@@ -179,9 +169,7 @@ int decode(const Flags& flags) {
   if (flags.tasks.size() > 2 || (flags.tasks.size() == 2 && flags.tasks[0] == flags.tasks[1]))
     fail("bad-flags", {}, "--task takes one task, or two different ones");
   const std::vector<Task> tasks = mapped(flags.tasks, [&](const std::string& name) {
-    if (const Task* task = find_task(program.tasks, name)) return *task;
-    fail("unknown-name", {flags.spec}, "there is no task called {}{}", name,
-         did_you_mean(name, mapped(program.tasks, [](const Task& t) { return t.name; })));
+    return located({flags.spec}, [&] { return the_task(program, name); });
   });
   LineDecoder decoder(program, tasks, chosen_constraints(program, flags), flags);
   LineReader lines(flags.file, flags.encoding);

@@ -2,7 +2,6 @@
 #include "cli/commands.h"
 #include "cli/input.h"
 #include "cli/json.h"
-#include "cli/spec.h"
 #include "cli/terminal.h"
 #include "runtime/evaluation/tally.h"
 
@@ -17,7 +16,7 @@ Json to_json(const Agreement& counts) {
 }  // namespace
 
 int eval(const Flags& flags) {
-  ReadOptions options = read_options(flags, {"gold", "predicted"});
+  ReadOptions options = read_options(file_options(flags), {"gold", "predicted"});
   check_columns(columns_of(options), {"gold", "predicted"}, "eval");
   options.fit = flags.columns.empty() ? ColumnLayout::Fit::last : ColumnLayout::Fit::exact;
   options.whole_documents = false;

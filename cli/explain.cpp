@@ -1,12 +1,13 @@
 // hint explain: the weights and constraints behind each label.
+#include "cli/input.h"
 #include "cli/json.h"
-#include "cli/model_input.h"
 #include "cli/terminal.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 #include "runtime/model/explanation.h"
 #include "runtime/model/model_file.h"
 #include "runtime/model/tagger.h"
+#include "runtime/tagging/tag_file.h"
 
 namespace hint::cli {
 namespace {
@@ -41,7 +42,7 @@ int explain(const Flags& flags) {
   if (model.structure)
     fail("bad-flags", {flags.model},
          "this is the model of a structure; `hint tag --format jsonl` gives the score of each decision");
-  Reader input(flags.file, model_input(model, flags));
+  Reader input(flags.file, model_input(model, file_options(flags)));
   Tagger tagger(model);
   while (std::optional<Batch> read = input.next()) {
     Corpus* batch = &read->corpus;

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "runtime/formats/reader.h"
+#include "runtime/formats/file_options.h"
 
 namespace hint::cli {
 
-/// From `--from` or the file's name, `--encoding`, `--columns` and the flags of single formats. Without
-/// `--columns`, these columns are read.
-ReadOptions read_options(const Flags& flags, const std::vector<std::string>& usual_columns);
-
-std::vector<std::string> columns_of(const ReadOptions& options);
+inline FileOptions file_options(const Flags& flags) {
+  return {flags.file,    flags.from,   flags.encoding, flags.sequence,
+          flags.columns, flags.labels, flags.text,     flags.cut};
+}
 
 }  // namespace hint::cli

@@ -1,12 +1,10 @@
 // hint run: the experiments, with tables for each, results.json and the report.
-#include <llvm/Support/Path.h>
-
+#include "runtime/report/run.h"
 #include "cli/spec.h"
 #include "cli/terminal.h"
 #include "compiler/driver/emit.h"
 #include "runtime/base/files.h"
-#include "runtime/experiment/results_file.h"
-#include "runtime/report/report.h"
+#include "runtime/report/tables.h"
 
 namespace hint::cli {
 
@@ -15,17 +13,12 @@ int run(const Flags& flags) {
   const std::optional<Compilation> compilation = load_spec(flags, /*analyse=*/true);
   if (!compilation) return failed;
   const Program& program = compilation->program;
-  const std::string title = llvm::sys::path::stem(flags.spec).str();
-  const std::string out = !flags.out.empty() ? flags.out : "hint-out/" + title;
-  OutFolder folder(out);
-  for (const char* name : {"results.json", "report.html"}) folder.claim(name);
-  const Results results = run_trials(program, chosen_trials(program, flags), folder, run_options(flags, out));
-  const std::vector<ExperimentResults> experiments = by_experiment(results);
-  folder.write("results.json", results_text(program, results));
-  write_report(folder, title, experiments);
+  const std::string out = !flags.out.empty() ? flags.out : usual_out_folder(flags.spec);
+  const Results results =
+      run_into(out, flags.spec, program, chosen_trials(program, flags), run_options(flags, out));
   clear_progress();
   write_out(solvers_text(program));
-  for (const ExperimentResults& experiment : experiments) {
+  for (const ExperimentResults& experiment : by_experiment(results)) {
     write_out("experiment " + printable(experiment.name) + "\n");
     for (const Table& table : experiment.tables) {
       const bool shown = table.name == "scores" || table.name == "wins" ||

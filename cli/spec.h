@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "compiler/driver/compile.h"
 #include "runtime/experiment/runner.h"
+#include "runtime/program/selection.h"
 
 namespace hint::cli {
 
@@ -20,9 +21,5 @@ std::vector<size_t> chosen_trials(const Program& program, const Flags& flags);
 
 /// The constraints that `--constraints` names, or the spec's own, in the order of their declarations.
 std::vector<Constraint> chosen_constraints(const Program& program, const Flags& flags);
-
-/// Fails unless the names of `--columns` are distinct and include all that are `needed` by `reader`.
-void check_columns(const std::vector<std::string>& columns, const std::vector<std::string>& needed,
-                   const std::string& reader);
 
 }  // namespace hint::cli

@@ -12,7 +12,7 @@ function(hint_expose_folder target folder)
   cmake_path(GET relative PARENT_PATH parent)
   file(MAKE_DIRECTORY ${root}/${parent})
   file(CREATE_LINK ${folder} ${root}/${relative} SYMBOLIC)
-  target_include_directories(${target} PUBLIC ${root})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
 endfunction()
 
 # hint_component(folder [PUBLIC libs...] [PRIVATE libs...]) builds the folder's sources as hint_<folder>.

@@ -1,8 +1,21 @@
-# Every library comes from the system; `./dev` lists the Debian packages.
+# The libraries that the runtime links. The installed CMake package reads this file too. All come from the
+# system: `./dev` lists Debian's packages, and environment.yml conda-forge's.
+if(TARGET LLVM::Support)
+  return()
+endif()
+
+# Sets `variable` to the static library for programs, where there is one, since every shared library slows
+# their start; and to the shared one for modules, since a system's archives are seldom position-independent.
+function(hint_find_library variable name)
+  find_library(HINT_SHARED_${name} NAMES ${name} HINTS ${ARGN} REQUIRED)
+  find_library(HINT_STATIC_${name} NAMES lib${name}.a ${name} HINTS ${ARGN} REQUIRED)
+  set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  set(${variable} "$<IF:${is_program},${HINT_STATIC_${name}},${HINT_SHARED_${name}}>" PARENT_SCOPE)
+endfunction()
+
 find_package(Eigen3 3.3 REQUIRED NO_MODULE)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
@@ -12,15 +25,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_package(pugixml REQUIRED)
 
-# CBC is linked statically where its archives are installed: its six shared libraries slow every start.
 pkg_check_modules(CBC REQUIRED cbc)
 add_library(Cbc::Cbc INTERFACE IMPORTED)
 target_include_directories(Cbc::Cbc INTERFACE ${CBC_INCLUDE_DIRS})
 target_link_directories(Cbc::Cbc INTERFACE ${CBC_LIBRARY_DIRS})
 foreach(library IN LISTS CBC_LIBRARIES)
   if(library MATCHES "^(Cbc|Cgl|Clp|Osi|Coin)")
-    find_library(COIN_${library} NAMES lib${library}.a ${library} HINTS ${CBC_LIBRARY_DIRS} REQUIRED)
-    set(library ${COIN_${library}})
+    hint_find_library(library ${library} ${CBC_LIBRARY_DIRS})
   endif()
   target_link_libraries(Cbc::Cbc INTERFACE ${library})
 endforeach()

@@ -97,6 +97,10 @@ TokenPlace by_line(const std::string& file) {
   return [file](const Sequence& sequence, size_t token) { return Place{file, sequence.line + token}; };
 }
 
+TokenPlace by_sequence(const std::string& name) {
+  return [name](const Sequence& sequence, size_t token) { return Place{name, sequence.line, token + 1}; };
+}
+
 void clean_labels(Corpus& corpus, const std::vector<Task>& tasks, const TokenPlace& place,
                   const PartialMarks& marks) {
   for (const Task& task : tasks) {

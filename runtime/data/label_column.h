@@ -31,6 +31,8 @@ std::vector<std::string_view> options_of(std::string_view value);
 using TokenPlace = std::function<Place(const Sequence& sequence, size_t token)>;
 /// For a file with a token a line.
 TokenPlace by_line(const std::string& file);
+/// For sequences in memory, whose `line` is their position from 1. The column is the token's.
+TokenPlace by_sequence(const std::string& name);
 
 /// Cleans the column of each of the tasks that the corpus has.
 void clean_labels(Corpus& corpus, const std::vector<Task>& tasks, const TokenPlace& place,

@@ -10,6 +10,16 @@
 namespace hint {
 namespace {
 
+/// The columns that a file would have given, with their labels checked in the same way.
+Corpus as_if_read(const Corpus& given, const ReadOptions& options, const std::string& name) {
+  Corpus corpus{.sequences = given.sequences};
+  for (const FileField& field : options.fields) {
+    if (field.column != "_") corpus.columns.push_back(given.column(field.column));
+  }
+  clean_labels(corpus, options.tasks, by_sequence(name), options.marks);
+  return corpus;
+}
+
 StepValue read_step(const Inputs& in) {
   ReadOptions options{.format = in.text("format"),
                       .encoding = in.text("encoding"),
@@ -22,6 +32,8 @@ StepValue read_step(const Inputs& in) {
     options.fields.push_back({column, in.arguments.get<Texts>("keys")[options.fields.size()],
                               in.arguments.get_or<Texts>("labels of " + column, {})});
   }
+  if (in.stand_in != nullptr)
+    return in_memory(as_if_read(*in.stand_in, options, in.arguments.get<FileName>("file").path));
   return remembered(read_files(in.files, std::move(options)));
 }
 

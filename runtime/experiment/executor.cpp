@@ -29,7 +29,7 @@ std::string shown(std::string_view bytes) { return excerpt(bytes.substr(0, valid
 Executor::~Executor() { stop(); }
 
 void Executor::require_command() const {
-  if (command_.empty())
+  if (options_.command.empty() && !options_.function)
     fail("no-executor", {}, "this needs a program to judge its structures; name one with --executor COMMAND");
 }
 
@@ -49,7 +49,7 @@ void Executor::start() {
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   std::array<std::string, 2> shell{"sh", "-c"};
-  const std::array<char*, 4> arguments{shell[0].data(), shell[1].data(), command_.data(), nullptr};
+  const std::array<char*, 4> arguments{shell[0].data(), shell[1].data(), options_.command.data(), nullptr};
   if (error == 0) error = posix_spawn(&process_, "/bin/sh", &actions, &attributes, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
@@ -83,12 +83,12 @@ std::string Executor::exchange(const std::string& request) {
   std::string_view unsent = line;
   const Stopwatch waited;
   while (unread_.find('\n') == std::string::npos && unread_.size() <= longest_reply) {
-    const double left = seconds_ - waited.seconds();
+    const double left = options_.seconds - waited.seconds();
     if (left <= 0) {
       fail("executor-hangs", {},
            "the executor gave no answer in {} s to {}; it must write and flush one line for each request, or "
            "needs a longer --executor-timeout",
-           seconds_, request);
+           options_.seconds, request);
     }
     std::array<pollfd, 2> ends{{{output_, POLLIN, 0}, {unsent.empty() ? -1 : input_, POLLOUT, 0}}};
     if (poll(ends.data(), ends.size(), static_cast<int>(std::min(left, 60.0) * 1000) + 1) <= 0) continue;
@@ -107,6 +107,7 @@ std::string Executor::exchange(const std::string& request) {
 }
 
 bool Executor::ask(const std::string& request) {
+  if (options_.function) return options_.function(request);
   if (process_ == 0) start();
   // A second line makes the text malformed, and a wrong id shows one that came late.
   const size_t id = answers_.size() + 1;

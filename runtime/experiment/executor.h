@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -13,10 +14,19 @@
 
 namespace hint {
 
+/// With neither a command nor a function, every question fails.
+struct ExecutorOptions {
+  /// For the shell.
+  std::string command;
+  /// How long the command may take over one question.
+  double seconds = 30;
+  /// In place of a command: takes a question's JSON, without an id. It is called on one thread at a time.
+  std::function<bool(const std::string& request)> function;
+};
+
 class Executor {
  public:
-  /// `command` is for the shell. With none, every question fails.
-  Executor(std::string command, double seconds) : command_(std::move(command)), seconds_(seconds) {}
+  explicit Executor(ExecutorOptions options) : options_(std::move(options)) {}
   Executor(const Executor&) = delete;
   ~Executor();
 
@@ -32,8 +42,7 @@ class Executor {
   /// Waits a moment for it to end, and then ends it. Returns how it ended by itself, if it did.
   std::string stop();
 
-  std::string command_;
-  double seconds_;
+  ExecutorOptions options_;
   std::mutex mutex_;
   std::map<std::string, bool> answers_;
   std::optional<Error> failure_;

@@ -78,9 +78,9 @@ Operations lexicon_steps() {
       {"table", file_step<read_table>},
       {"brown", file_step<read_clusters>},
       {"seen", seen_step},
-      {"vectors", cached_step<vectors>},
-      {"classes", cached_step<classes>},
-      {"capitals", cached_step<capitals>},
+      {"vectors", stored(cached_step<vectors>)},
+      {"classes", stored(cached_step<classes>)},
+      {"capitals", stored(cached_step<capitals>)},
       {"parts", [](const Inputs& in) { return shared(phrase_parts(in.lexicon("of"))); }},
   };
 }

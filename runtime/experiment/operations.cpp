@@ -1,6 +1,18 @@
 #include "runtime/experiment/step_inputs.h"
 
 namespace hint {
+namespace {
+
+const Operation& operation_of(const Step& step) {
+  static const Operations operations = [] {
+    Operations all;
+    for (const auto group : {data_steps, lexicon_steps, system_steps, structure_steps}) all.merge(group());
+    return all;
+  }();
+  return operations.at(step.operation);
+}
+
+}  // namespace
 
 Lexicons Inputs::lexicons() const {
   Lexicons result;
@@ -18,13 +30,8 @@ std::optional<TokenRules> Inputs::tokeniser() const {
                     arguments.get<Texts>("ends")};
 }
 
-StepValue run_step(const StepContext& context) {
-  static const Operations operations = [] {
-    Operations all;
-    for (const auto group : {data_steps, lexicon_steps, system_steps, structure_steps}) all.merge(group());
-    return all;
-  }();
-  return operations.at(context.step.operation)(Inputs{context});
-}
+StepValue run_step(const StepContext& context) { return operation_of(context.step).run(Inputs{context}); }
+
+bool is_stored(const Step& step) { return operation_of(step).stored; }
 
 }  // namespace hint

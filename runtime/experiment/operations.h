@@ -14,6 +14,8 @@ struct StepContext {
   const std::vector<StepValue>& values;
   /// The files that the step's `file` argument stands for.
   const std::vector<std::string>& files;
+  /// Or the sentences that stand in for them.
+  const Corpus* stand_in;
   const Observer& observer;
   /// Runs the training, unless the cache has its result.
   std::function<Trained(const std::function<Trained()>&)> cached;
@@ -23,5 +25,8 @@ struct StepContext {
 };
 
 StepValue run_step(const StepContext& context);
+
+/// Whether its result goes into the cache. The others are cheap, or streams that do no work until read.
+bool is_stored(const Step& step);
 
 }  // namespace hint

@@ -13,8 +13,26 @@
 #include "runtime/base/wording.h"
 #include "runtime/experiment/cache.h"
 #include "runtime/experiment/locate.h"
+#include "runtime/model/bytes.h"
 
 namespace hint {
+namespace {
+
+std::string digest_of(const Corpus& corpus) {
+  ByteWriter out;
+  for (const Sequence& sequence : corpus.sequences) {
+    out.number(sequence.size());
+    out.number(sequence.document);
+  }
+  for (const Column& column : corpus.columns) {
+    out.text(column.name);
+    for (size_t id = 0; id < column.vocabulary->size(); ++id) out.text((*column.vocabulary)[id]);
+    for (const uint32_t value : column.values) out.number(value);
+  }
+  return digest(out.bytes());
+}
+
+}  // namespace
 
 Runner::Runner(const Program& program, RunOptions options)
     : program_(program),
@@ -27,7 +45,17 @@ Runner::Runner(const Program& program, RunOptions options)
       values_(program.steps.size()),
       seconds_(program.steps.size()),
       judged_(program.steps.size()),
-      executor_(options_.executor, options_.executor_seconds) {}
+      executor_(options_.executor) {
+  std::vector<std::string> paths;
+  for (const Step& step : program.steps) {
+    if (step.operation == "read") add_unique(paths, step.arguments.get<FileName>("file").path);
+  }
+  for (const auto& [path, corpus] : options_.stand_ins) {
+    if (!contains(paths, path))
+      fail("unknown-name", {}, "the spec reads no sentences from a file {}{}", quote(path),
+           did_you_mean(path, paths));
+  }
+}
 
 /// Finds the steps that are needed, and their files and keys, so that a missing file stops the run at once.
 std::vector<bool> Runner::prepare(const std::vector<Goal>& goals) {
@@ -45,19 +73,30 @@ std::vector<bool> Runner::prepare(const std::vector<Goal>& goals) {
   return needed;
 }
 
+const Corpus* Runner::stand_in(const Step& step) const {
+  if (step.operation != "read") return nullptr;
+  const auto found = options_.stand_ins.find(step.arguments.get<FileName>("file").path);
+  return found != options_.stand_ins.end() ? &found->second : nullptr;
+}
+
+/// Finds a step's files, and gives a hash of each.
+std::string Runner::contents(StepId id, const FileName& file) {
+  const Step& step = program_.steps[id];
+  if (const Corpus* corpus = stand_in(step)) return digests_[file.path] = digest_of(*corpus);
+  const bool is_lexicon = step.arguments.contains("case");
+  files_[id] = located(step.place, [&] { return locate(file, options_.data_folder, is_lexicon); });
+  for (const std::string& path : files_[id]) {
+    if (!digests_.contains(path)) digests_[path] = digest(map_file(path)->getBuffer());
+  }
+  return join(mapped(files_[id], [&](const std::string& path) { return digests_[path]; }), " ");
+}
+
 const std::string& Runner::key(StepId id) {
   if (!keys_[id].empty()) return keys_[id];
   const Step& step = program_.steps[id];
-  const auto contents = [&](const FileName& file) {
-    const bool is_lexicon = step.arguments.contains("case");
-    files_[id] = located(step.place, [&] { return locate(file, options_.data_folder, is_lexicon); });
-    const auto digest_of = [&](const std::string& path) {
-      return digests_.contains(path) ? digests_[path] : digests_[path] = digest(map_file(path)->getBuffer());
-    };
-    return join(mapped(files_[id], digest_of), " ");
-  };
   if (step.arguments.contains("executor")) located(step.place, [&] { executor_.require_command(); });
-  keys_[id] = digest(machine_ + to_text(step, {[&](StepId input) { return key(input); }, contents}));
+  keys_[id] = digest(machine_ + to_text(step, {[&](StepId input) { return key(input); },
+                                               [&](const FileName& file) { return contents(id, file); }}));
   judged_[id] = step.arguments.contains("executor") ||
                 std::ranges::any_of(inputs_of(step), [&](StepId input) { return judged_[input]; });
   return keys_[id];
@@ -110,7 +149,7 @@ void Runner::compute(StepId id) {
     return bytes;
   };
   values_[id] = located(step.place, [&] {
-    return run_step({step, values_, files_[id], observer, cached, cached_bytes, executor_});
+    return run_step({step, values_, files_[id], stand_in(step), observer, cached, cached_bytes, executor_});
   });
 }
 
@@ -150,6 +189,14 @@ void Runner::run(const std::vector<Goal>& goals) {
   };
   for (const size_t j : ready) start(j);
   group.wait();
+}
+
+ModelRef trained_model(const Program& program, StepId system, const RunOptions& options) {
+  Runner runner(program, options);
+  ModelRef model;
+  runner.run(
+      {{{system}, [&] { model = runner.value<std::shared_ptr<const System>>(system)->trained.model; }}});
+  return model;
 }
 
 Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints,

@@ -17,9 +17,9 @@ struct RunOptions {
   /// Empty for no cache.
   std::string cache_folder;
   Observer observer;
-  /// The command that judges structures, and how long it may take over one.
-  std::string executor;
-  double executor_seconds = 30;
+  ExecutorOptions executor;
+  /// Sentences that stand in for the files of a corpus, by the path that the spec gives.
+  std::map<std::string, Corpus> stand_ins;
 };
 
 class Runner {
@@ -49,6 +49,9 @@ class Runner {
   /// The cache for what follows from these steps, whose keys were asked for: none where the executor has a
   /// say, since no key can vouch for its answers.
   std::string cache_folder(std::initializer_list<StepId> steps) const;
+  bool is_judged(StepId id) const { return judged_[id]; }
+  /// That of its trial, or else its operation.
+  std::string title(StepId id) const;
   Executor& executor() { return executor_; }
   /// Of the files that went into keys.
   const std::map<std::string, std::string>& file_digests() const { return digests_; }
@@ -57,7 +60,8 @@ class Runner {
 
  private:
   std::vector<bool> prepare(const std::vector<Goal>& goals);
-  std::string title(StepId id) const;
+  const Corpus* stand_in(const Step& step) const;
+  std::string contents(StepId id, const FileName& file);
   void compute(StepId id);
 
   const Program& program_;
@@ -73,6 +77,8 @@ class Runner {
   std::vector<bool> judged_;
   Executor executor_;
 };
+
+ModelRef trained_model(const Program& program, StepId system, const RunOptions& options);
 
 /// Loads the lexicons that some constraints read.
 Lexicons load_lexicons(const Program& program, const std::vector<Constraint>& constraints,

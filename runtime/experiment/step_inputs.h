@@ -26,7 +26,21 @@ struct Inputs : StepContext {
   std::optional<TokenRules> tokeniser() const;
 };
 
-using Operations = std::map<std::string_view, StepValue (*)(const Inputs&)>;
+struct Operation {
+  template <class Function>
+  Operation(Function function) : run(function) {}
+
+  StepValue (*run)(const Inputs&);
+  bool stored = false;
+};
+
+/// Marks an operation that keeps its result in the cache, and so is worth running on another machine.
+inline Operation stored(Operation operation) {
+  operation.stored = true;
+  return operation;
+}
+
+using Operations = std::map<std::string_view, Operation>;
 
 /// Each is defined in the file of its name.
 Operations data_steps();

@@ -175,9 +175,9 @@ Operations structure_steps() {
       {"wordnet", wordnet_step},
       {"captured", captured_step},
       {"best_structure", best_step},
-      {"indirect_sequences", indirect_step}};
+      {"indirect_sequences", stored(indirect_step)}};
   for (const char* name : {"structured", "relabelled", "two_stage", "latent", "indirect", "from_responses"})
-    all[name] = structure_step;
+    all.emplace(name, stored(structure_step));
   return all;
 }
 

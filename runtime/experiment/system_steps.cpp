@@ -125,11 +125,11 @@ StepValue best_step(const Inputs& in) {
 }  // namespace
 
 Operations system_steps() {
-  return {{"supervised", supervised_step},
-          {"rules", rules_step},
-          {"one_sided", one_sided_step},
-          {"self_training", one_sided_step},
-          {"two_sided", two_sided_step},
+  return {{"supervised", stored(supervised_step)},
+          {"rules", stored(rules_step)},
+          {"one_sided", stored(one_sided_step)},
+          {"self_training", stored(one_sided_step)},
+          {"two_sided", stored(two_sided_step)},
           {"joint", joint_step},
           {"best", best_step}};
 }

@@ -4,7 +4,9 @@
 #include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
+#include "runtime/data/label_column.h"
 #include "runtime/inference/joint_decoder.h"
+#include "runtime/program/program.h"
 
 namespace hint {
 namespace {
@@ -52,9 +54,20 @@ Scores well_formed(const Task& task, const std::vector<std::string>& labels, con
 
 }  // namespace
 
+Corpus given_sequence(const std::vector<std::pair<std::string, std::vector<std::string>>>& columns,
+                      size_t length, const std::vector<Task>& tasks) {
+  Corpus given = make_sequence(columns);
+  given.sequences[0].end = static_cast<uint32_t>(length);
+  clean_labels(given, tasks, [](const Sequence&, size_t) { return Place(); });
+  return given;
+}
+
 OutsideDecoder::OutsideDecoder(std::vector<Task> tasks, std::vector<Constraint> constraints,
                                Lexicons lexicons)
     : tasks_(std::move(tasks)), constraints_(std::move(constraints)), evidence_(std::move(lexicons)) {
+  for (const std::string& name : needs_of(constraints_).columns) {
+    if (find_task(tasks_, name) == nullptr) given_columns_.push_back(name);
+  }
   for (const Constraint& constraint : constraints_) {
     if (constraint.strength != Strength::soft) continue;
     fail("soft-constraint", {},
@@ -77,7 +90,7 @@ void OutsideDecoder::bind(const std::vector<std::vector<std::string>>& labels) {
 }
 
 OutsideResult OutsideDecoder::decode(const Corpus& given, const std::vector<OutsideScores>& scores,
-                                     const Request& request) {
+                                     const Request& request, const Observer& observer) {
   const Sequence& sequence = given.sequences[0];
   const auto labels = mapped(scores, [](const OutsideScores& task) { return mapped(task.labels, nfc); });
   bind(labels);
@@ -102,6 +115,10 @@ OutsideResult OutsideDecoder::decode(const Corpus& given, const std::vector<Outs
   if (!request.marginals) return result;
   const Posterior posterior = search.posterior(found[0]);
   result.approximated = posterior.approximated;
+  if (!result.approximated.empty()) {
+    observer.warn("approximate", "the marginals are approximate: exact ones under " +
+                                     listing(result.approximated) + " exceed the budget");
+  }
   result.marginals =
       mapped(shares, [&](const Share& share) { return share.of(posterior.marginals, joint.labels); });
   return result;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tbb/global_control.h>
+#include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <deque>
@@ -36,7 +37,9 @@ class InOrder {
 
  private:
   std::function<void(Item&)> work_, deliver_;
-  size_t threads_ = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  size_t threads_ =
+      std::min<size_t>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism),
+                       tbb::this_task_arena::max_concurrency());
   std::deque<Item> items_;
   tbb::task_group group_;
 };

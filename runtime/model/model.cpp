@@ -42,6 +42,23 @@ Needs Stage::needs() const {
   return all;
 }
 
+Backbone Stage::backbone() const {
+  Backbone result(labels);
+  const size_t stride = layout().stride();
+  Floats dense(result.rows() * stride);
+  for (size_t row = 0; row < result.rows(); ++row) weights.add_to(&dense[row * stride], row, 1);
+  result.set_weights(dense.data());
+  return result;
+}
+
+void Stage::add_features(Lattice& lattice, const FeatureLists& lists, size_t first) const {
+  const size_t first_row = layout().feature_row(0);
+  for (size_t t = 0; t < lattice.length(); ++t) {
+    for (size_t at = lists.starts[first + t]; at < lists.starts[first + t + 1]; ++at)
+      weights.add_to(lattice.emissions(t), first_row + lists.ids[at], lists.value(at));
+  }
+}
+
 bool Model::reads_documents() const {
   return std::ranges::any_of(stages, [](const auto& stage) { return stage->needs().documents; });
 }

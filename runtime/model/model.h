@@ -51,6 +51,10 @@ struct Stage {
   /// Takes dense weights in the layout of the present indices, and drops the features that have none.
   void set_weights(const Floats& dense);
   Needs needs() const;
+
+  Backbone backbone() const;
+  /// Adds the weights of each token's features, whose lists start at `first`.
+  void add_features(Lattice& lattice, const FeatureLists& lists, size_t first = 0) const;
 };
 
 struct StructureModel;

@@ -1,5 +1,6 @@
 #include "runtime/model/model_file.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/xxhash.h>
 
 #include <nlohmann/json.hpp>
@@ -207,7 +208,13 @@ Model decode_model(std::string_view bytes, const std::string& name) {
   return {};
 }
 
-bool may_be_model(std::string_view bytes) { return magic.starts_with(bytes.substr(0, magic.size())); }
+void require_replaceable(const std::string& path) {
+  if (path == "-" || !llvm::sys::fs::is_regular_file(path) ||
+      magic.starts_with(map_file(path)->getBuffer().take_front(magic.size())))
+    return;
+  fail("foreign-file", {path},
+       "this file is not a hint model, so it will not be replaced; choose another name, or remove it");
+}
 
 Model load_model(const std::string& path) { return decode_model(map_file(path)->getBuffer(), path); }
 

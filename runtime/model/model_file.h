@@ -14,8 +14,8 @@ std::string encode_model(const Model& model);
 /// `name` is the file's, for errors.
 Model decode_model(std::string_view bytes, const std::string& name);
 
-/// Whether the bytes are none, or start as a model's do.
-bool may_be_model(std::string_view bytes);
+/// Fails if saving a model there would replace a file that is not one.
+void require_replaceable(const std::string& path);
 
 Model load_model(const std::string& path);
 

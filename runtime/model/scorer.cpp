@@ -12,13 +12,8 @@ Scorer::Scorer(const Stage& stage)
       layout_(stage.layout()),
       extractor_(stage.templates.templates, stage.features),
       pair_extractor_(stage.templates.pair_templates, stage.pair_features),
-      backbone_(stage.labels),
-      lattice_(layout_.labels) {
-  Floats dense(backbone_.rows() * layout_.stride());
-  for (size_t row = 0; row < backbone_.rows(); ++row)
-    stage.weights.add_to(&dense[row * layout_.stride()], row, 1);
-  backbone_.set_weights(dense.data());
-}
+      backbone_(stage.backbone()),
+      lattice_(layout_.labels) {}
 
 void Scorer::read(Evidence& evidence) {
   if (extractor_.read(evidence)) bundle_rows_.clear();
@@ -80,12 +75,7 @@ Lattice& Scorer::lattice(const Sequence& sequence) {
   sum_new_bundles();
   backbone_.fill(lattice_, sequence.size(), bundle_rows_.data(),
                  {.ids = extractor_.token_bundles().data(), .width = extractor_.folds()});
-  const FeatureLists& loose = extractor_.loose();
-  for (size_t t = 0; t < sequence.size(); ++t) {
-    for (size_t at = loose.starts[t]; at < loose.starts[t + 1]; ++at) {
-      stage_.weights.add_to(lattice_.emissions(t), layout_.feature_row(loose.ids[at]), loose.value(at));
-    }
-  }
+  stage_.add_features(lattice_, extractor_.loose());
   if (layout_.pair_features > 0) add_pair_features(sequence);
   return lattice_;
 }

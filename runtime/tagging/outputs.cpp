@@ -1,14 +1,17 @@
-#include "cli/tag_output.h"
+#include "runtime/tagging/outputs.h"
 
 #include <algorithm>
 
-#include "cli/json.h"
 #include "runtime/base/lists.h"
+#include "runtime/base/wording.h"
 #include "runtime/data/spans.h"
+#include "runtime/formats/json_line.h"
 #include "runtime/formats/writer.h"
 
-namespace hint::cli {
+namespace hint {
 namespace {
+
+using Json = OrderedJson;
 
 /// The probability of each value of the task's column at one token. Under BILOU two labels share a value.
 std::vector<double> value_marginals(const LabelSet& labels, const Prediction& prediction, size_t t) {
@@ -93,7 +96,7 @@ class Origin {
 double rounded(double probability) { return std::round(probability * 1e6) / 1e6; }
 
 Json stage_json(const Stage& stage, const TaggedBatch& batch, const StageResult& result, size_t s,
-                Origin& origin, const Flags& flags) {
+                Origin& origin, const Request& shown) {
   const LabelSet& labels = stage.labels;
   const Prediction& prediction = result.predictions[s];
   const Sequence& sequence = batch.corpus.sequences[s];
@@ -115,7 +118,7 @@ Json stage_json(const Stage& stage, const TaggedBatch& batch, const StageResult&
           return entry;
         });
   }
-  for (size_t t = 0; flags.marginals && t < sequence.size(); ++t) {
+  for (size_t t = 0; shown.marginals && t < sequence.size(); ++t) {
     const std::vector<double> marginals = value_marginals(labels, prediction, t);
     Json& row = json["marginals"].emplace_back(Json::object());
     for (size_t v = 0; v < marginals.size(); ++v) row[(*labels.vocabulary())[v]] = rounded(marginals[v]);
@@ -129,12 +132,12 @@ Json stage_json(const Stage& stage, const TaggedBatch& batch, const StageResult&
 
 /// The columns after a token's label: the runners-up, then the label's probability.
 void append_details(std::string& text, char separator, const LabelSet& labels, const Prediction& prediction,
-                    size_t t, const Flags& flags) {
-  for (size_t k = 1; k < flags.nbest; ++k) {
+                    size_t t, const Request& shown) {
+  for (size_t k = 1; k < shown.nbest; ++k) {
     text.append(1, separator)
         .append(k < prediction.nbest.size() ? labels.text(prediction.nbest[k].labels[t]) : "_");
   }
-  if (flags.marginals)
+  if (shown.marginals)
     text += fmt::format("{}{:.6f}", separator,
                         value_marginals(labels, prediction, t)[labels.value(prediction.labels[t])]);
 }
@@ -157,13 +160,13 @@ Echo echo_of(const Corpus& corpus) {
   return echo;
 }
 
-std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags& flags) {
+std::string conll_text(const Model& model, const TaggedBatch& batch, const Request& shown) {
   const Echo& echo = batch.echo;
   const auto columns =
       mapped(model.stages, [&](const auto& stage) { return &batch.corpus.column(stage->name()); });
-  const bool detailed = flags.marginals || flags.nbest > 1;
+  const bool detailed = shown.marginals || shown.nbest > 1;
   const size_t added = std::ranges::count(model.stages, false, &Stage::hidden) *
-                       (std::max<size_t>(flags.nbest, 1) + (flags.marginals ? 1 : 0));
+                       (std::max<size_t>(shown.nbest, 1) + (shown.marginals ? 1 : 0));
   std::string text;
   text.reserve(echo.text.size() + 12 * echo.rows.size());
   size_t copied = 0;
@@ -181,14 +184,14 @@ std::string conll_text(const Model& model, const TaggedBatch& batch, const Flags
       text += columns[c]->text(token);
       if (detailed)
         append_details(text, echo.separator, model.stages[c]->labels, batch.results[c].predictions[s],
-                       token - batch.corpus.sequences[s].begin, flags);
+                       token - batch.corpus.sequences[s].begin, shown);
     }
     ++token;
   }
   return text.append(echo.text, copied);
 }
 
-std::string jsonl_text(const Model& model, const TaggedBatch& batch, const Flags& flags) {
+std::string jsonl_text(const Model& model, const TaggedBatch& batch, const Request& shown) {
   std::string text;
   Origin origin(batch);
   for (size_t s = 0;; ++s) {
@@ -204,19 +207,19 @@ std::string jsonl_text(const Model& model, const TaggedBatch& batch, const Flags
     for (size_t t = sequence.begin; t < sequence.end; ++t)
       json["tokens"].push_back(batch.corpus.words().text(t));
     const size_t last = model.stages.size() - 1;
-    json.update(stage_json(*model.stages[last], batch, batch.results[last], s, origin, flags));
+    json.update(stage_json(*model.stages[last], batch, batch.results[last], s, origin, shown));
     if (origin.has_text()) json["line"] = sequence.line;
     if (const Passage* passage = origin.passage();
         passage != nullptr && passage->first_sequence == s && passage->other_keys.size() > 2)
       json["input"] = Json::parse(passage->other_keys);
     for (size_t i = 0; i < last; ++i)
       json["upstream"][model.stages[i]->name()] =
-          stage_json(*model.stages[i], batch, batch.results[i], s, origin, flags);
+          stage_json(*model.stages[i], batch, batch.results[i], s, origin, shown);
     text += json_line(json);
   }
 }
 
-std::string records_text(const Model& model, const TaggedBatch& batch, const Flags& /*flags*/) {
+std::string records_text(const Model& model, const TaggedBatch& batch, const Request& /*shown*/) {
   const Stage& stage = *model.stages.back();
   std::string text;
   Origin origin(batch);
@@ -232,4 +235,21 @@ std::string records_text(const Model& model, const TaggedBatch& batch, const Fla
   }
 }
 
-}  // namespace hint::cli
+void warn_about(const TaggedBatch& batch, const std::string& file, const Observer& observer) {
+  const auto warn = [&](const char* code, size_t s, std::string message) {
+    observer.report({Severity::warning, code, {file, batch.corpus.sequences[s].line}, std::move(message)});
+  };
+  for (const StageResult& result : batch.results) {
+    for (const auto& [s, names] : result.violated)
+      warn("infeasible", s,
+           "no output meets the hard constraints; the least violating one breaks " + listing(names));
+    for (size_t s = 0; s < result.predictions.size(); ++s) {
+      const std::vector<std::string>& names = result.predictions[s].posterior.approximated;
+      if (!names.empty())
+        warn("approximate", s,
+             "the probabilities are approximate: exact ones under " + listing(names) + " exceed the budget");
+    }
+  }
+}
+
+}  // namespace hint

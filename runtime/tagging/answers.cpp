@@ -1,21 +1,19 @@
-// hint tag with a structure's model: classifies or ranks the rows of a table, and shows the structure behind
-// each.
+#include "runtime/tagging/answers.h"
+
 #include <tbb/enumerable_thread_specific.h>
 
-#include "cli/json.h"
-#include "cli/spec.h"
-#include "cli/tag_examples.h"
-#include "cli/terminal.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 #include "runtime/data/example_formats.h"
+#include "runtime/formats/json_line.h"
 #include "runtime/model/in_order.h"
 #include "runtime/structures/notation.h"
 #include "runtime/structures/structure_model.h"
 
-namespace hint::cli {
+namespace hint {
 namespace {
 
+using Json = OrderedJson;
 using Texts = std::vector<std::string>;
 
 struct Query {
@@ -29,15 +27,11 @@ double rounded(double score) { return std::round(score * 1e4) / 1e4; }
 
 class Answers {
  public:
-  Answers(const Model& model, const Flags& flags)
-      : model_(*model.structure), flags_(flags), readers_(std::cref(model_), std::cref(model.lexicons)) {
-    if (flags.candidates.empty()) return;
-    LineReader lines(flags.candidates, flags.encoding);
-    table_format({model.inputs.back()}, false, '\t')(
-        lines, [&](const Texts& cells, size_t) { candidates_.push_back(cells[0]); });
-    if (candidates_.empty()) fail("no-examples", {lines.name()}, "there are no candidates in this file");
-    sort_unique(candidates_);
-  }
+  Answers(const Model& model, const TagOptions& options, Texts candidates)
+      : model_(*model.structure),
+        options_(options),
+        readers_(std::cref(model_), std::cref(model.lexicons)),
+        candidates_(std::move(candidates)) {}
 
   void answer(Query& query) {
     StructureReader& reader = readers_.local();
@@ -52,7 +46,8 @@ class Answers {
       ranked.emplace_back(-read().score, ranked.size());
     }
     std::ranges::sort(ranked);
-    for (size_t rank = 1; rank <= std::min(ranked.size(), std::max<size_t>(1, flags_.nbest)); ++rank) {
+    for (size_t rank = 1; rank <= std::min(ranked.size(), std::max<size_t>(1, options_.shown.nbest));
+         ++rank) {
       query.fields.back() = candidates_[ranked[rank - 1].second];
       write(query, read(), reader.scene(), rank);
     }
@@ -62,7 +57,7 @@ class Answers {
   void write(Query& query, const Reading& reading, Scene& scene, size_t rank) const {
     query.feasible = query.feasible && reading.feasible;
     const char* answer = reading.score > 0 ? "yes" : "no";
-    if (flags_.format != "jsonl") {
+    if (options_.format != "jsonl") {
       Texts cells = query.cells;
       if (rank > 0) append(cells, Texts{query.fields.back(), std::to_string(rank)});
       if (model_.answers) cells.emplace_back(answer);
@@ -87,38 +82,62 @@ class Answers {
   }
 
   const StructureModel& model_;
-  const Flags& flags_;
+  const TagOptions& options_;
   tbb::enumerable_thread_specific<StructureReader> readers_;
   Texts candidates_;
 };
 
+Texts read_candidates(const std::string& path, const std::string& encoding, const std::string& field) {
+  Texts candidates;
+  LineReader lines(path, encoding);
+  table_format({field}, false, '\t')(lines,
+                                     [&](const Texts& cells, size_t) { candidates.push_back(cells[0]); });
+  if (candidates.empty()) fail("no-examples", {lines.name()}, "there are no candidates in this file");
+  sort_unique(candidates);
+  return candidates;
+}
+
 }  // namespace
 
-int tag_examples(const Model& model, const Flags& flags) {
-  const bool ranks = !flags.candidates.empty();
-  const bool plain = flags.format.empty() || flags.format == "conll" || flags.format == "jsonl";
-  if (flags.text || !flags.from.empty() || flags.marginals || !plain || (flags.nbest > 0 && !ranks))
+std::string answer_examples(const Model& model, const std::vector<Texts>& examples) {
+  const TagOptions options{"jsonl"};
+  Answers answers(model, options, {});
+  std::string text;
+  InOrder<Query> queries([&](Query& query) { answers.answer(query); },
+                         [&](Query& query) { text += query.output; });
+  for (const Texts& fields : examples) queries.push({.fields = fields});
+  queries.flush();
+  return text;
+}
+
+void answer_file(const Model& model, const FileOptions& file, const TagOptions& options,
+                 const TextSink& write, const Observer& observer) {
+  const bool ranks = !options.candidates.empty();
+  const bool plain = options.format.empty() || options.format == "conll" || options.format == "jsonl";
+  if (file.text || !file.from.empty() || options.shown.marginals || !plain ||
+      (options.shown.nbest > 0 && !ranks))
     fail("bad-flags", {},
          "a structure's model reads a table, and takes --format jsonl, --candidates, and with those --nbest");
   if (ranks && model.inputs.size() < 2)
     fail("bad-flags", {}, "ranking needs a structure of two fields or more");
   const Texts given(model.inputs.begin(), model.inputs.end() - (ranks ? 1 : 0));
-  const Texts& names = flags.columns.empty() ? given : flags.columns;
+  const Texts& names = file.columns.empty() ? given : file.columns;
   check_columns(names, given, "the model");
 
-  Answers answers(model, flags);
-  LineReader lines(flags.file, flags.encoding);
+  Answers answers(model, options,
+                  ranks ? read_candidates(options.candidates, file.encoding, model.inputs.back()) : Texts());
+  LineReader lines(file.path, file.encoding);
   InOrder<Query> queries(
       [&](Query& query) {
         located({lines.name(), query.line}, [&] { answers.answer(query); });
       },
       [&](Query& query) {
-        write_out(query.output);
+        write(query.output);
         if (!query.feasible)
-          print({Severity::warning,
-                 "infeasible",
-                 {lines.name(), query.line},
-                 "no structure meets the hard constraints, so this one breaks some"});
+          observer.report({Severity::warning,
+                           "infeasible",
+                           {lines.name(), query.line},
+                           "no structure meets the hard constraints, so this one breaks some"});
       });
   bool any = false;
   table_format(names, false, 0)(lines, [&](const Texts& cells, size_t line) {
@@ -132,7 +151,6 @@ int tag_examples(const Model& model, const Flags& flags) {
   });
   queries.flush();
   if (!any) fail("no-examples", {lines.name()}, "there are no examples in this file");
-  return fine;
 }
 
-}  // namespace hint::cli
+}  // namespace hint
