@@ -4,11 +4,19 @@ if(TARGET LLVM::Support)
   return()
 endif()
 
+# A conda environment's compiler goes with its libraries, one of which names the environment as PREFIX.
+string(FIND "${CMAKE_CXX_COMPILER}" "$ENV{CONDA_PREFIX}/" conda_at)
+if(DEFINED ENV{CONDA_PREFIX} AND conda_at EQUAL 0)
+  list(PREPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+  set(PKG_CONFIG_ARGN --define-variable=PREFIX=$ENV{CONDA_PREFIX})
+  set(CMAKE_INSTALL_RPATH $ENV{CONDA_PREFIX}/lib)
+endif()
+
 # Sets `variable` to the static library for programs, where there is one, since every shared library slows
 # their start; and to the shared one for modules, since a system's archives are seldom position-independent.
 function(hint_find_library variable name)
   find_library(HINT_SHARED_${name} NAMES ${name} HINTS ${ARGN} REQUIRED)
-  find_library(HINT_STATIC_${name} NAMES lib${name}.a ${name} HINTS ${ARGN} REQUIRED)
+  find_library(HINT_STATIC_${name} NAMES lib${name}.a ${name} NAMES_PER_DIR HINTS ${ARGN} REQUIRED)
   set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
   set(${variable} "$<IF:${is_program},${HINT_STATIC_${name}},${HINT_SHARED_${name}}>" PARENT_SCOPE)
 endfunction()
@@ -37,7 +45,7 @@ foreach(library IN LISTS CBC_LIBRARIES)
 endforeach()
 
 # LLVM Support is linked statically: loading the shared LLVM would dominate the start-up time.
-find_program(LLVM_CONFIG NAMES llvm-config-14 llvm-config REQUIRED)
+find_program(LLVM_CONFIG NAMES llvm-config-14 llvm-config NAMES_PER_DIR REQUIRED)
 function(ask_llvm_config variable)
   execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE
                   COMMAND_ERROR_IS_FATAL ANY)
