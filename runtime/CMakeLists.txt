@@ -15,3 +15,7 @@ hint_component(strategies PUBLIC hint_learners hint_model hint_evaluation)
 hint_component(experiment PUBLIC hint_strategies hint_formats)
 hint_component(report PUBLIC hint_experiment hint_tagging)
 target_compile_definitions(hint_base PRIVATE HINT_VERSION="${PROJECT_VERSION}")
+# fmt/core.h compiles much faster than fmt/format.h, but from version 11 has fmt::format only on request.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  target_compile_definitions(hint_base PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()

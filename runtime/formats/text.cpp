@@ -34,7 +34,7 @@ std::optional<std::vector<Annotation>> take_tags(std::string_view line, FileReco
         !words.empty() && words[0].begin() == whole.begin() && words.back().end() == whole.end())
       return std::nullopt;
     append_unescaped(record.text, {line.data() + at, whole.data()});
-    const std::string name = parts[2].ToString();
+    const std::string name(parts[2].data(), parts[2].size());
     // OpenNLP writes <START:person> and <END>.
     const bool closes = !parts[1].empty() || (name == "END" && open && open->starts_with("START:"));
     if (closes != open.has_value() || (!parts[1].empty() && name != *open)) {
