@@ -1,62 +1,73 @@
-"""Runs and times whole processes, and prints rows of results."""
+"""Times processes and functions, and prints rows of results."""
 
-import gzip
+import gc
+import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
 HINT = ROOT / "build" / "hint"
-REPEATS = 7
 
 Command = Sequence[str | Path]
-Sentence = list[list[str]]
-
-
-@dataclass
-class Timing:
-    seconds: float
-    megabytes: float
+Job = Command | Callable[[], object]
+T = TypeVar("T")
 
 
 def output_of(command: Command) -> str:
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
-def time_once(command: Command) -> Timing:
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    """The inputs of all the jobs are left out of garbage collection, which would dwarf some."""
+    gc.freeze()
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
+def _once(job: Job) -> float:
+    if callable(job):
+        return timed(job)[0]
+    with tempfile.TemporaryFile() as sink:
+        return timed(lambda: subprocess.run(job, check=True, stdout=sink, stderr=sink))[0]
+
+
+def seconds(*jobs: Job, repeats: int = 7) -> list[float]:
+    """The median run of each job. They take turns, so that noise hits all alike."""
+    rounds = [[_once(job) for job in jobs] for _ in range(repeats)]
+    return [statistics.median(runs) for runs in zip(*rounds)]
+
+
+def megabytes(command: Command) -> str:
     """GNU time reports the memory: a child of this process would inherit its peak."""
-    with tempfile.NamedTemporaryFile("r") as report, tempfile.TemporaryFile() as sink:
-        start = time.perf_counter()
-        measured: Command = ["time", "-f", "%M", "-o", report.name, *command]
-        subprocess.run(measured, check=True, stdout=sink, stderr=sink)
-        return Timing(time.perf_counter() - start, int(report.read()) * 1024 / 1e6)
+    with tempfile.NamedTemporaryFile("r") as report:
+        _once(["time", "-f", "%M", "-o", report.name, *command])
+        return f"{int(report.read()) * 1024 / 1e6:.0f} MB"
 
 
-def time_each(*commands: Command, repeats: int = REPEATS) -> list[Timing]:
-    """The median run of each command. They take turns, so that noise hits all alike."""
-    rounds = [[time_once(command) for command in commands] for _ in range(repeats)]
-    return [sorted(runs, key=lambda run: run.seconds)[repeats // 2] for runs in zip(*rounds)]
+def train(spec: str, system: str, data: Path, work: Path, *flags: str) -> Path:
+    model = work / f"{system}.model"
+    output_of([HINT, "train", ROOT / spec, "--data", data, "--system", system, "-o", model, *flags])
+    return model
 
 
-def read_sentences(path: Path) -> list[Sentence]:
-    text = gzip.decompress(path.read_bytes()).decode()
-    blocks = [[line.split() for line in block.split("\n") if line] for block in text.split("\n\n")]
-    return [block for block in blocks if block and block[0][0] != "-DOCSTART-"]
+def duration(time: float) -> str:
+    return f"{time:.3g} s" if time >= 1 else f"{time * 1000:.3g} ms"
 
 
-def write_sentences(path: Path, sentences: list[Sentence]) -> Path:
-    path.write_text("".join("".join(" ".join(row) + "\n" for row in s) + "\n" for s in sentences))
-    return path
+def cells(*texts: str) -> None:
+    print("| " + " | ".join(texts) + " |", flush=True)
 
 
-def conll_text(data: Path) -> list[Sentence]:
-    """The word, tag and chunk of all five CoNLL files."""
-    files = sorted([*data.glob("conll2000/*.gz"), *data.glob("conll2003/*.gz")])
-    return [[row[:3] for row in sentence] for file in files for sentence in read_sentences(file)]
-
-
-def row(job: str, ours: str, theirs: str, ratio: str) -> None:
-    print(f"| {job:<38} | {ours:<32} | {theirs:<32} | {ratio:>6} |", flush=True)
+def row(job: str, ours: float, peer: str, theirs: float, note: str = "", peer_note: str = "") -> None:
+    ratio = theirs / ours
+    cells(
+        job,
+        ", ".join(filter(None, [duration(ours), note])),
+        ", ".join(filter(None, [f"{peer}: {duration(theirs)}", peer_note])),
+        f"{ratio:.0f}×" if ratio >= 30 else f"{ratio:.1f}×" if ratio >= 2 else f"{ratio:.2f}×",
+    )

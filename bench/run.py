@@ -1,32 +1,26 @@
-"""Times hint beside its peers in one run, and prints a table of ratios. Use `./dev bench`."""
+"""Times hint beside its peers in one run, and prints tables of ratios. Use `./dev bench`."""
 
 import argparse
+import importlib
 import tempfile
 from pathlib import Path
 
-import against_crfsuite
-import constraints
-import structures
-from measure import row
+from measure import cells
 
-PARTS = {
-    "crfsuite": against_crfsuite.compare,
-    "constraints": constraints.compare,
-    "structures": structures.compare,
-}
+PARTS = ["chunking", "shapes", "threads", "constraints", "decoding", "structures", "tools"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
-    parser.add_argument("--only", choices=PARTS, help="run just this part")
+    parser.add_argument("--only", choices=PARTS, nargs="+", help="run just these parts")
     arguments = parser.parse_args()
-    row("Job", "hint", "Against", "Ratio")
-    row("---", "---", "---", "---")
-    for name, compare in PARTS.items():
-        if arguments.only in (None, name):
-            with tempfile.TemporaryDirectory() as work:
-                compare(arguments.data, Path(work))
+    for name in arguments.only or PARTS:
+        print()
+        cells(name, "hint", "Against", "Ratio")
+        cells("---", "---", "---", "---")
+        with tempfile.TemporaryDirectory() as work:
+            importlib.import_module(name).compare(arguments.data.resolve(), Path(work))
 
 
 if __name__ == "__main__":

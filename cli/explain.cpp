@@ -62,7 +62,7 @@ int explain(const Flags& flags) {
                 ? ""
                 : ": no output meets the hard constraints; this one breaks " + printable(listing(broken)));
         size_t t = sequence.begin;
-        for (TokenExplanation& token : explainers[i].explain(sequence)) {
+        for (TokenExplanation& token : explainers[i].explain(s)) {
           token.reasons.resize(std::min(token.reasons.size(), flags.top));
           const std::string_view word = batch->words().text(t++);
           if (flags.json) json["tokens"].push_back(token_json(word, token));

@@ -2,6 +2,7 @@
 // so unlike the library ones this one lies on huge pages and can prefetch.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 
@@ -14,7 +15,12 @@ class KeyTable {
   static constexpr uint32_t absent = UINT32_MAX;
 
   uint32_t find(uint64_t key) const { return slots_[slot_of(key)].id; }
-  void prefetch(uint64_t key) const { __builtin_prefetch(&slots_[key & mask_]); }
+  /// Also the next slot, which a search often reaches.
+  void prefetch(uint64_t key) const {
+    const auto* slot = reinterpret_cast<const char*>(&slots_[key & mask_]);
+    __builtin_prefetch(slot);
+    __builtin_prefetch(slot + 2 * sizeof(Slot) - 1);
+  }
 
   /// The key's id; if it has none, it gets the one that `make` returns.
   template <class Make>
@@ -45,7 +51,9 @@ class KeyTable {
 
   size_t slot_of(uint64_t key) const {
     size_t at = key & mask_;
-    while (slots_[at].id != absent && slots_[at].key != key) at = (at + 1) & mask_;
+    // One test rather than two, since whether a key is there cannot be predicted, but that it ends the search
+    // can.
+    while (std::min<uint64_t>(~slots_[at].id, slots_[at].key ^ key) != 0) at = (at + 1) & mask_;
     return at;
   }
 

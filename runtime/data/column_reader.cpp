@@ -1,9 +1,11 @@
 #include "runtime/data/column_reader.h"
 
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
@@ -16,6 +18,19 @@ bool is_space(char c) { return c == ' ' || c == '\t'; }
 std::string_view without_trailing_space(std::string_view line) {
   while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
   return line;
+}
+
+/// A bit for each of a line's readable bytes that is a space or a control character.
+uint64_t blanks_at(const char* line) {
+  constexpr uint64_t each = 0x0101010101010101U;
+  uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (size_t at = 0; at < LineReader::readable_bytes; at += 8) {
+    const uint64_t bytes = llvm::support::endian::read64le(line + at);
+    const uint64_t blank = ~(((bytes & 0x7F * each) + (0x7F - ' ') * each) | bytes) & 0x80 * each;
+    bits |= (blank * 0x0002040810204081U) >> 56U << at;  // gathers the top bit of each byte
+  }
+  return bits;
 }
 
 bool marks_document(std::string_view row) {
@@ -57,6 +72,7 @@ std::optional<std::string_view> ColumnReader::next_line() {
   ++line_;
   if (ahead_.empty()) return lines_.next();
   current_ = std::move(ahead_.back());
+  current_.reserve(current_.size() + LineReader::readable_bytes);
   ahead_.pop_back();
   return current_;
 }
@@ -121,6 +137,22 @@ void ColumnReader::split(std::string_view row) {
   }
 }
 
+/// The usual row: short, with one separator between its fields and no other blanks. Fields have lengths that
+/// cannot be predicted, so this finds them all at once.
+bool ColumnReader::split_plain(std::string_view row) {
+  if (row.size() > LineReader::readable_bytes || fields_.size() != width_) return false;
+  uint64_t blanks = blanks_at(row.data()) & ((uint64_t{1} << row.size()) - 1);
+  size_t begin = 0;
+  for (size_t f = 0; f + 1 < width_; ++f, blanks &= blanks - 1) {
+    const size_t end = std::countr_zero(blanks);
+    if (blanks == 0 || end == begin || row[end] != (tabs_ ? '\t' : ' ')) return false;
+    fields_[f] = {row.data() + begin, end - begin};
+    begin = end + 1;
+  }
+  fields_.back() = {row.data() + begin, row.size() - begin};
+  return blanks == 0;
+}
+
 bool ColumnReader::is_comment(std::string_view row) {
   if (!row.starts_with('#')) return false;
   split(row);
@@ -144,14 +176,28 @@ void ColumnReader::add_token(Corpus& batch) {
   ++batch.sequences.back().end;
 }
 
-std::optional<Corpus> ColumnReader::next(Echo* echo) {
+/// With room for as much as the batch before it had.
+Corpus ColumnReader::empty_batch() {
   Corpus batch;
-  vocabularies_.clear();
-  for (const std::string& column : layout_.names) {
-    if (column != "_")
-      batch.columns.push_back({column, vocabularies_.emplace_back(std::make_shared<Vocabulary>())});
+  vocabularies_.resize(layout_.names.size() - std::ranges::count(layout_.names, "_"));
+  for (const std::string& name : layout_.names) {
+    if (name == "_") continue;
+    std::shared_ptr<Vocabulary>& vocabulary = vocabularies_[batch.columns.size()];
+    const size_t texts = vocabulary != nullptr ? vocabulary->size() : 0;
+    vocabulary = std::make_shared<Vocabulary>();
+    vocabulary->reserve(2 * texts);
+    batch.columns.emplace_back(Column{name, vocabulary}).values.reserve(last_tokens_ + last_tokens_ / 8);
   }
-  if (echo != nullptr) *echo = {.separator = tabs_ ? '\t' : ' '};
+  return batch;
+}
+
+std::optional<Corpus> ColumnReader::next(Echo* echo) {
+  Corpus batch = empty_batch();
+  if (echo != nullptr) {
+    *echo = {.separator = tabs_ ? '\t' : ' '};
+    echo->text.reserve(last_bytes_ + last_bytes_ / 8);
+    echo->rows.reserve(last_tokens_ + last_tokens_ / 8);
+  }
   const uint64_t file = llvm::xxHash64(name());
   bool in_sequence = false;
   bool any_line = false;
@@ -165,7 +211,7 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
       if (token || marker) echo->rows.push_back({echo->text.size() - 1, token});
     }
     if (token) {
-      split(row);
+      if (!split_plain(row)) split(row);
       if (fields_.size() != width_) wrong_width(row, line_);
       if (!in_sequence) {
         if (!marks_documents_) ++document_;
@@ -181,6 +227,8 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
     const bool may_end = marker || (row.empty() && !(layout_.whole_documents && marks_documents_));
     if (may_end && (batch.tokens() >= batch_tokens || (ahead_.empty() && lines_.would_wait()))) break;
   }
+  last_tokens_ = batch.tokens();
+  last_bytes_ = echo != nullptr ? echo->text.size() : 0;
   if (batch.sequences.empty() && !any_line) return std::nullopt;
   return batch;
 }

@@ -52,7 +52,9 @@ class ColumnReader {
   std::optional<std::string_view> next_line();
   void learn_shape(std::string_view row);
   void split(std::string_view row);
+  bool split_plain(std::string_view row);
   bool is_comment(std::string_view row);
+  Corpus empty_batch();
   void add_token(Corpus& batch);
   [[noreturn]] void wrong_width(std::string_view row, size_t line) const;
 
@@ -69,6 +71,7 @@ class ColumnReader {
   std::vector<size_t> kept_fields_;
   std::vector<std::shared_ptr<Vocabulary>> vocabularies_;
 
+  size_t last_tokens_ = 0, last_bytes_ = 0;
   bool marks_documents_ = false;
   uint64_t document_ = 0;
 };

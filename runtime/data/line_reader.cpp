@@ -215,6 +215,7 @@ bool LineReader::refill() {
     }
   }
   check_text();
+  text_.reserve(text_.size() + readable_bytes);
   return complete_ > 0;
 }
 

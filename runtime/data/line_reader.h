@@ -14,6 +14,8 @@ namespace hint {
 class LineReader {
  public:
   static constexpr size_t max_line_bytes = size_t{256} << 20U;
+  /// This many bytes from the start of a line may be read, however short it is.
+  static constexpr size_t readable_bytes = 32;
 
   /// "-" is standard input. A byte order mark overrides `encoding`, and an empty `encoding` means UTF-8.
   explicit LineReader(const std::string& path, const std::string& encoding = "");

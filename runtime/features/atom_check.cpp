@@ -36,8 +36,9 @@ AtomCheck atom_check(const Atom& atom, const Lexicons& lexicons) {
       },
       [](const Allowed& test) -> AtomCheck { fail("bad-atom", {}, "the table {} needs a key", test.table); });
   if (atom.attribute.calls.empty()) return passes;
-  return [&atom, lexicons, passes = std::move(passes)](std::string_view text) {
-    return std::ranges::any_of(attribute_values(atom.attribute, text, lexicons), passes);
+  return [values_of = AttributeValues(atom.attribute, lexicons),
+          passes = std::move(passes)](std::string_view text) mutable {
+    return std::ranges::any_of(values_of(text), std::ref(passes));
   };
 }
 

@@ -6,8 +6,26 @@
 
 namespace hint {
 
-/// The text is in NFC. A last call that looks up a vector is left out, so the result is that vector's key.
-std::vector<std::string> attribute_values(const Attribute& attribute, std::string_view text,
-                                          const Lexicons& lexicons = {});
+/// A last call that looks up a vector is left out, so the result is that vector's key. The lexicons must
+/// outlive it.
+class AttributeValues {
+ public:
+  AttributeValues(const Attribute& attribute, const Lexicons& lexicons = {});
+
+  /// The text is in NFC. Valid until the next call.
+  const std::vector<std::string>& operator()(std::string_view text);
+
+ private:
+  struct Call {
+    const TextFunction* function = nullptr;
+    size_t argument = 0;
+    const Lexicon* table = nullptr;
+  };
+
+  void apply(const Call& call, std::string_view text);
+
+  std::vector<Call> calls_;
+  std::vector<std::string> values_, before_;
+};
 
 }  // namespace hint

@@ -20,6 +20,23 @@ Column blank_column(size_t tokens, std::initializer_list<std::string_view> texts
   return {"", vocabulary, std::vector<uint32_t>(tokens)};
 }
 
+/// Each of the column's texts that a token has is looked up once, and a few ahead of need.
+void number_texts(const Column& column, Evidence::Types& types) {
+  constexpr size_t ahead = 16;
+  const Vocabulary& texts = *column.vocabulary;
+  std::vector<uint32_t> ids(texts.size());
+  for (const uint32_t value : column.values) ids[value] = 1;
+  for (size_t value = 0; value < ids.size(); ++value) {
+    if (ids[value] == 0) continue;
+    if (value + ahead < ids.size()) types.texts.prefetch(texts[value + ahead]);
+    const std::string_view text = texts[value];
+    const std::optional<uint32_t> known = types.texts.find(text);
+    ids[value] = known ? *known : types.texts.intern(nfc(text));
+  }
+  types.of_token.resize(column.values.size());
+  std::ranges::transform(column.values, types.of_token.begin(), [&](uint32_t value) { return ids[value]; });
+}
+
 Truths shift(const Truths& truths, int offset, const std::vector<Sequence>& sequences) {
   Truths result(truths.size());
   const auto distance = static_cast<size_t>(std::abs(offset));
@@ -52,17 +69,8 @@ const Evidence::Types& Evidence::types(const Source& source) {
   if (state.batch == batches_) return state.types;
   const Column derived = source.is_column() ? Column() : derive(source);
   const Column& column = source.is_column() ? batch_->column(source.name) : derived;
-  std::vector<uint32_t> ids(column.vocabulary->size(), UINT32_MAX);
   Types& types = state.types;
-  types.of_token.resize(column.values.size());
-  for (size_t t = 0; t < column.values.size(); ++t) {
-    uint32_t& id = ids[column.values[t]];
-    if (id == UINT32_MAX) {
-      const std::string_view text = column.text(t);
-      id = is_ascii(text) ? types.texts.intern(text) : types.texts.intern(nfc(text));
-    }
-    types.of_token[t] = id;
-  }
+  number_texts(column, types);
   state.batch = batches_;
   return types;
 }
@@ -91,8 +99,9 @@ std::vector<uint32_t> Evidence::look_up(const Allowed& test) {
   const Types& keys = types(test.key.source);
   const Lexicon& table = find_lexicon(lexicons_, test.table);
   std::vector<uint32_t>& lists = list_of_type_[test.table + " " + to_text(test.key)];
+  AttributeValues key_of(test.key);
   while (lists.size() < keys.texts.size()) {
-    const auto entry = table.find(attribute_values(test.key, keys.texts[lists.size()]).at(0));
+    const auto entry = table.find(key_of(keys.texts[lists.size()]).at(0));
     const std::span<const std::string> labels = entry ? table.labels(*entry) : std::span<const std::string>();
     lists.push_back(
         labels.empty() ? 0 : label_list_names_.intern(join({labels.begin(), labels.end()}, "\n")) + 1);

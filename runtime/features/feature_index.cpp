@@ -9,14 +9,9 @@
 
 namespace hint {
 
-std::optional<uint32_t> FeatureIndex::find_value(std::string_view text) const {
-  const auto id = texts_.find(text);
-  return id ? std::optional(first_text + *id) : std::nullopt;
-}
-
-void FeatureIndex::append(std::span<const uint32_t> tuple) {
-  for (const uint32_t part : tuple) parts_.push_back(part);
-  starts_.push_back(static_cast<uint32_t>(parts_.size()));
+void FeatureIndex::reserve(size_t tuples, size_t parts) {
+  starts_.reserve(tuples + 1);
+  parts_.reserve(parts);
 }
 
 FeatureId FeatureIndex::add(uint64_t key, std::span<const uint32_t> tuple) {
@@ -34,13 +29,18 @@ bool FeatureIndex::index_appended() {
     uint64_t& waiting = keys[next % ahead];
     const auto id = static_cast<uint32_t>(next - ahead);
     if (next >= ahead && ids_.find_or_add(waiting, [id] { return id; }) != id) return false;
-    if (next < size()) prefetch(waiting = key(tuple(next)));
+    if (next >= size()) continue;
+    waiting = key(tuple(next)[0]);
+    for (const uint32_t value : tuple(next).subspan(1)) waiting = key(waiting, value);
+    prefetch(waiting);
   }
   return true;
 }
 
 FeatureIndex FeatureIndex::retain(std::span<const FeatureId> kept) const {
   FeatureIndex result;
+  result.reserve(kept.size(), parts_.size());
+  result.reserve_values(texts_.size());
   std::vector<uint32_t> renamed(texts_.size());
   std::vector<uint32_t> parts;
   for (const FeatureId id : kept) {

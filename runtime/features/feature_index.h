@@ -22,22 +22,27 @@ class FeatureIndex {
   static constexpr uint32_t first_text = 2 * max_offset + 1;
 
   uint32_t add_value(std::string_view text) { return first_text + texts_.intern(text); }
-  std::optional<uint32_t> find_value(std::string_view text) const;
+  std::optional<uint32_t> find_value(std::string_view text) const {
+    const auto id = texts_.find(text);
+    return id ? std::optional(first_text + *id) : std::nullopt;
+  }
+  void reserve_values(size_t count) { texts_.reserve(count); }
   const Vocabulary& texts() const { return texts_; }
 
   /// Tuples are told apart by this hash alone: among ten million, two collide once in 400,000 runs.
-  static uint64_t key(std::span<const uint32_t> tuple) {
-    uint64_t hash = scramble(tuple[0] + 1);
-    for (const uint32_t part : tuple.subspan(1)) hash = scramble(hash ^ part);
-    return hash;
-  }
+  static uint64_t key(uint32_t family) { return scramble(family + 1); }
+  static uint64_t key(uint64_t before, uint32_t value) { return scramble(before ^ value); }
   void prefetch(uint64_t key) const { ids_.prefetch(key); }
   /// Or `KeyTable::absent`.
   uint32_t find(uint64_t key) const { return ids_.find(key); }
   FeatureId add(uint64_t key, std::span<const uint32_t> tuple);
 
   /// Fills an index much faster than `add`: append tuples, then index them all. False if two are the same.
-  void append(std::span<const uint32_t> tuple);
+  void append(std::span<const uint32_t> tuple) {
+    for (const uint32_t part : tuple) parts_.push_back(part);
+    starts_.push_back(static_cast<uint32_t>(parts_.size()));
+  }
+  void reserve(size_t tuples, size_t parts);
   bool index_appended();
 
   size_t size() const { return starts_.size() - 1; }
@@ -54,8 +59,14 @@ class FeatureIndex {
  private:
   Vocabulary texts_;
   KeyTable ids_;
-  std::vector<uint32_t> parts_;
-  std::vector<uint32_t> starts_{0};
+  Aligned<uint32_t> parts_;
+  Aligned<uint32_t> starts_{0};
+};
+
+/// A feature that fired, and where.
+struct Hit {
+  uint32_t place = 0, feature = 0;
+  float value = 1;
 };
 
 /// A list of features for each of a run of tokens. `values` is empty when all of them are 1.

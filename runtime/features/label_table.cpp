@@ -16,7 +16,7 @@ void add_labels_seen(Lexicon& table, const Dataset& data, const Attribute& key, 
   std::vector<Seen> seen;
   data([&](const Corpus& batch) {
     const Column values = rewritten(batch.column(key.source.name), [&](std::string_view text) {
-      const std::string value = attribute_values(key, nfc(text)).at(0);
+      const std::string value = AttributeValues(key)(nfc(text)).at(0);
       return table.casing() == Casing::ignore ? lower(value) : value;
     });
     const Column& labels = batch.column(task.name);

@@ -9,25 +9,38 @@ namespace hint {
 ChainSpace::ChainSpace(const LabelSet& labels, std::vector<Sequence> sequences, FeatureLists features,
                        std::vector<uint32_t> families, FeatureLists pair_features, size_t pair_feature_count)
     : layout_{labels.size(), families.size(), pair_feature_count},
-      sequences_(std::move(sequences)),
-      features_(std::move(features)),
-      pair_features_(std::move(pair_features)),
-      families_(std::move(families)),
       backbone_(labels),
       lattice_(labels.size()) {
   if (dimension() > UINT32_MAX) {
     fail("too-large", {}, "{} labels times {} rows of features make over 4 billion weights", labels.size(),
          layout_.rows());
   }
-  if (!sequences_.empty())
-    features_.starts.resize(sequences_.back().end + size_t{1}, features_.starts.back());
-  for (uint32_t& id : features_.ids) id = static_cast<uint32_t>(layout_.feature_row(id));
-  for (uint32_t& id : pair_features_.ids) id = static_cast<uint32_t>(layout_.pair_row(id));
+  if (!sequences.empty()) features.starts.resize(sequences.back().end + size_t{1}, features.starts.back());
+  for (uint32_t& id : features.ids) id = static_cast<uint32_t>(layout_.feature_row(id));
+  for (uint32_t& id : pair_features.ids) id = static_cast<uint32_t>(layout_.pair_row(id));
+  std::vector<uint32_t> extents =
+      mapped(sequences, [&](const Sequence& s) { return features.starts[s.begin]; });
+  extents.push_back(features.starts.back());
+  inputs_ = std::make_shared<const Inputs>(Inputs{std::move(sequences), std::move(features),
+                                                  std::move(pair_features), std::move(families),
+                                                  std::move(extents)});
+}
+
+void ChainSpace::expect(size_t example) const {
+  constexpr size_t per_line = 16;
+  constexpr size_t most = 64 * per_line;
+  const auto& [sequences, features, pair_features, families, extents] = *inputs_;
+  for (size_t t = 0; t < std::min(most, length(example) + per_line); t += per_line)
+    __builtin_prefetch(features.starts.data() + sequences[example].begin + t);
+  for (size_t at = extents[example]; at < std::min<size_t>(extents[example] + most, extents[example + 1]);
+       at += per_line)
+    __builtin_prefetch(features.ids.data() + at);
 }
 
 kernels::Rows ChainSpace::pair_rows(size_t example, size_t token) const {
-  return layout_.pair_features == 0 ? kernels::Rows()
-                                    : row_lists(pair_features_, sequences_[example].begin)[token];
+  return layout_.pair_features == 0
+             ? kernels::Rows()
+             : row_lists(inputs_->pair_features, inputs_->sequences[example].begin)[token];
 }
 
 Lattice& ChainSpace::lattice(size_t example, const Floats& weights, const kernels::RowLists& rows) {

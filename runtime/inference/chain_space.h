@@ -26,6 +26,7 @@ inline kernels::RowLists row_lists(const FeatureLists& lists, size_t first = 0) 
   return {&lists.starts[first], lists.ids.data(), lists.values.empty() ? nullptr : lists.values.data()};
 }
 
+/// Copies share the features, and have their own workspaces.
 class ChainSpace final : public OutputSpace {
  public:
   /// The lists have one entry for each token; those of pair features may have none at all. `families` has
@@ -41,22 +42,31 @@ class ChainSpace final : public OutputSpace {
   std::vector<float> marginals(size_t example, const Floats& weights, float scale,
                                const Output& output) override;
   std::vector<Output> nbest(size_t example, const Floats& weights, size_t count) override;
+  void expect(size_t example) const override;
 
   const ChainLayout& layout() const { return layout_; }
-  const std::vector<uint32_t>& families() const { return families_; }
-  size_t length(size_t example) const { return sequences_[example].size(); }
+  const std::vector<uint32_t>& families() const { return inputs_->families; }
+  size_t length(size_t example) const { return inputs_->sequences[example].size(); }
   /// The rows of weights that each token of an example reads.
-  kernels::RowLists rows(size_t example) const { return row_lists(features_, sequences_[example].begin); }
+  kernels::RowLists rows(size_t example) const {
+    return row_lists(inputs_->features, inputs_->sequences[example].begin);
+  }
   kernels::Rows pair_rows(size_t example, size_t token) const;
 
   /// The example's lattice, with `rows` standing for its features. Valid until the next call.
   Lattice& lattice(size_t example, const Floats& weights, const kernels::RowLists& rows);
 
  private:
+  struct Inputs {
+    std::vector<Sequence> sequences;
+    FeatureLists features, pair_features;
+    std::vector<uint32_t> families;
+    /// Where each sequence's features begin, and where the last one's end.
+    std::vector<uint32_t> extents;
+  };
+
   ChainLayout layout_;
-  std::vector<Sequence> sequences_;
-  FeatureLists features_, pair_features_;
-  std::vector<uint32_t> families_;
+  std::shared_ptr<const Inputs> inputs_;
   Backbone backbone_;
   Lattice lattice_;
   Marginals marginals_;

@@ -145,13 +145,9 @@ const char* target_name() { return hwy::TargetName(HWY_TARGET); }
 
 void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
               float* out) {
-  constexpr size_t ahead = 4;
+  constexpr size_t ahead = 8;
   for (size_t t = 0; t < tokens + ahead; ++t) {
-    const Rows coming = t < tokens ? lists[t] : Rows();
-    for (size_t i = 0; i < coming.count; ++i) {
-      __builtin_prefetch(matrix + coming.ids[i] * stride);
-      __builtin_prefetch(matrix + coming.ids[i] * stride + stride - 1);
-    }
+    if (t < tokens) prefetch_rows(matrix, stride, lists[t]);
     if (t >= ahead) in_blocks<SumRows>(stride, matrix, lists[t - ahead], base, out + (t - ahead) * stride);
   }
 }
@@ -268,22 +264,33 @@ void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size
   }
 }
 
+/// Within 0.2% of 1 / sqrt(x), by a guess from the bits and one Newton step. A step size needs no more, and
+/// unlike the processor's own estimate this is the same on every make.
+HWY_INLINE Vector rough_reciprocal_root(Vector x) {
+  constexpr hn::RebindToUnsigned<decltype(d)> bits;
+  const Vector guess =
+      hn::BitCast(d, hn::Sub(hn::Set(bits, 0x5F3759DFU), hn::ShiftRight<1>(hn::BitCast(bits, x))));
+  return hn::Mul(guess, hn::NegMulAdd(hn::Mul(x, hn::Set(d, 0.5F)), hn::Mul(guess, guess), hn::Set(d, 1.5F)));
+}
+
 void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
              size_t width, float step) {
   const Vector floor = hn::Set(d, adagrad_floor);
   const Vector negligible = hn::Set(d, 1e-6F);
+  const auto [ids, values, count] = rows;
   for (size_t i = 0; i < width; i += lanes) {
     const Vector raw = hn::Load(d, gradient + i);
     const auto matters = hn::Gt(hn::Abs(raw), negligible);
     if (hn::AllFalse(d, matters)) continue;
     const Vector slope = hn::IfThenElseZero(matters, raw);
-    for (size_t r = 0; r < rows.count; ++r) {
-      const size_t at = rows.ids[r] * stride + i;
-      const Vector g = rows.values != nullptr ? hn::Mul(slope, hn::Set(d, rows.values[r])) : slope;
+    for (size_t r = 0; r < count; ++r) {
+      const size_t at = ids[r] * stride + i;
+      const Vector g = values != nullptr ? hn::Mul(slope, hn::Set(d, values[r])) : slope;
       const Vector square = hn::MulAdd(g, g, hn::Load(d, squares + at));
       hn::Store(square, d, squares + at);
-      const Vector move = hn::Div(g, hn::Sqrt(hn::Add(square, floor)));
-      hn::Store(hn::NegMulAdd(hn::Set(d, step), move, hn::Load(d, weights + at)), d, weights + at);
+      const Vector rate = rough_reciprocal_root(hn::Add(square, floor));
+      hn::Store(hn::NegMulAdd(hn::Mul(g, hn::Set(d, step)), rate, hn::Load(d, weights + at)), d,
+                weights + at);
     }
   }
 }

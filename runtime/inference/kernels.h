@@ -50,6 +50,14 @@ struct Sums {
   float* marginals = nullptr;
 };
 
+/// The processor follows a long row by itself.
+inline void prefetch_rows(const float* matrix, size_t stride, const Rows& rows) {
+  for (size_t i = 0; i < rows.count; ++i) {
+    __builtin_prefetch(matrix + rows.ids[i] * stride);
+    __builtin_prefetch(matrix + rows.ids[i] * stride + stride - 1);
+  }
+}
+
 /// The instruction set in use. Results differ in their last bits from one to another.
 const char* target_name();
 

@@ -136,9 +136,20 @@ void Backbone::fill(Lattice& lattice, size_t length, const float* matrix,
                     const kernels::RowLists& rows) const {
   lattice.reset(length, transitions_);
   if (length == 0) return;
-  kernels::sum_rows(matrix, stride_, rows, length, padding_.data(), lattice.emissions(0));
+  sum_rows(matrix, rows, length, lattice.emissions(0));
+  add_ends(lattice);
+}
+
+void Backbone::fill(Lattice& lattice, size_t length, const float* emissions) const {
+  lattice.reset(length, transitions_);
+  if (length == 0) return;
+  std::copy_n(emissions, length * stride_, lattice.emissions(0));
+  add_ends(lattice);
+}
+
+void Backbone::add_ends(Lattice& lattice) const {
   lattice.add_emissions(0, ends_.data());
-  lattice.add_emissions(length - 1, &ends_[stride_]);
+  lattice.add_emissions(lattice.length() - 1, &ends_[stride_]);
 }
 
 }  // namespace hint

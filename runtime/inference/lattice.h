@@ -112,8 +112,15 @@ class Backbone {
 
   /// Makes `lattice` the sum of the backbone and of each token's rows of `matrix`.
   void fill(Lattice& lattice, size_t length, const float* matrix, const kernels::RowLists& rows) const;
+  /// The same in two steps, so that the first can take the tokens of many sequences at once.
+  void sum_rows(const float* matrix, const kernels::RowLists& rows, size_t tokens, float* emissions) const {
+    kernels::sum_rows(matrix, stride_, rows, tokens, padding_.data(), emissions);
+  }
+  void fill(Lattice& lattice, size_t length, const float* emissions) const;
 
  private:
+  void add_ends(Lattice& lattice) const;
+
   size_t labels_, stride_;
   Floats mask_, padding_, ends_;
   Transitions transitions_;

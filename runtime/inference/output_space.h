@@ -29,6 +29,9 @@ class OutputSpace {
   virtual void features(size_t example, const Output& output, const Output* except, float factor,
                         SparseVector& out) = 0;
 
+  /// Says that this example comes next, so that its inputs can be fetched meanwhile.
+  virtual void expect(size_t /*example*/) const {}
+
   /// What an output scores apart from the weights, as by weighted constraints; `best` counts it too.
   virtual double offset(size_t /*example*/, const Output& /*output*/) { return 0; }
 

@@ -68,6 +68,41 @@ void CrfLoss::pair_gradient(const Example& example, size_t first, size_t last) {
       });
 }
 
+/// The gradient is the model's marginals less the wanted ones.
+void CrfLoss::pass_on(size_t index, const Example& example, const kernels::RowLists& rows, const Sink& sink) {
+  const size_t length = space_.length(index);
+  const auto emit = [&](size_t row, const float* gradient, size_t width) {
+    const auto id = static_cast<uint32_t>(row);
+    sink.take({&id, nullptr, 1}, gradient, width);
+  };
+  float* residual = wanted_.data();
+  kernels::add_scaled(model_.token(0), residual, -1, length * stride_, residual);
+  if (example.weight != 1) kernels::scale_and_prune(residual, length * stride_, example.weight, 0);
+  wrong_.clear();
+  for (size_t t = 0; t < length; ++t) {
+    if (negligible_ > 0 &&
+        kernels::largest_magnitude(residual + t * stride_, stride_) <= negligible_ * example.weight)
+      continue;
+    wrong_.push_back(t);
+    if (sink.matrix != nullptr) kernels::prefetch_rows(sink.matrix, stride_, rows[t]);
+  }
+  if (wrong_.empty()) return;
+  if (length > 1) {
+    pair_gradient(example, 1, length);
+    emit(0, pairs_.data(), pairs_.size());
+  }
+  for (const size_t t : wrong_) {
+    const float* gradient = residual + t * stride_;
+    sink.take(rows[t], gradient, stride_);
+    if (t == 0) emit(space_.layout().start_row(), gradient, stride_);
+    if (t + 1 == length) emit(space_.layout().end_row(), gradient, stride_);
+  }
+  for (size_t t = 1; space_.layout().pair_features > 0 && t < length; ++t) {
+    pair_gradient(example, t, t + 1);
+    sink.take(space_.pair_rows(index, t), pairs_.data(), pairs_.size());
+  }
+}
+
 std::optional<double> CrfLoss::operator()(size_t index, const Example& example, const Floats& weights,
                                           const kernels::RowLists& rows, const Sink& sink) {
   Lattice& lattice = space_.lattice(index, weights, rows);
@@ -86,31 +121,7 @@ std::optional<double> CrfLoss::operator()(size_t index, const Example& example, 
   const double raised =
       std::holds_alternative<PartialLabels>(example.target) ? 0 : margin_ * static_cast<double>(length);
 
-  const auto emit = [&](size_t row, const float* gradient, size_t width) {
-    const auto id = static_cast<uint32_t>(row);
-    sink({&id, nullptr, 1}, gradient, width);
-  };
-  float* residual = wanted_.data();
-  kernels::add_scaled(model_.token(0), residual, -1, length * stride_, residual);
-  if (example.weight != 1) kernels::scale_and_prune(residual, length * stride_, example.weight, 0);
-  bool any = false;
-  for (size_t t = 0; t < length; ++t) {
-    const float* gradient = residual + t * stride_;
-    if (negligible_ > 0 && kernels::largest_magnitude(gradient, stride_) <= negligible_ * example.weight)
-      continue;
-    any = true;
-    sink(rows[t], gradient, stride_);
-    if (t == 0) emit(space_.layout().start_row(), gradient, stride_);
-    if (t + 1 == length) emit(space_.layout().end_row(), gradient, stride_);
-  }
-  if (any && length > 1) {
-    pair_gradient(example, 1, length);
-    emit(0, pairs_.data(), pairs_.size());
-    for (size_t t = 1; space_.layout().pair_features > 0 && t < length; ++t) {
-      pair_gradient(example, t, t + 1);
-      sink(space_.pair_rows(index, t), pairs_.data(), pairs_.size());
-    }
-  }
+  pass_on(index, example, rows, sink);
   return example.weight * (model_.log_partition() + raised - *target);
 }
 

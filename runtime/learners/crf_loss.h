@@ -15,9 +15,13 @@ namespace hint {
 
 class CrfLoss {
  public:
-  /// The gradient for the `width` weights that start at each of the rows, to be multiplied by the row's
-  /// value.
-  using Sink = std::function<void(const kernels::Rows& rows, const float* gradient, size_t width)>;
+  struct Sink {
+    /// Takes the gradient for the `width` weights that start at each of the rows, to be multiplied by the
+    /// row's value.
+    std::function<void(const kernels::Rows& rows, const float* gradient, size_t width)> take;
+    /// A matrix shaped like the weights that `take` reads, so that its rows can be fetched early; or null.
+    const float* matrix = nullptr;
+  };
 
   /// The features of a token whose gradient is no larger than `negligible` are left out of it.
   CrfLoss(ChainSpace& space, float margin, float negligible);
@@ -30,6 +34,7 @@ class CrfLoss {
  private:
   /// Fills `wanted_` with the target's marginals, and returns its log mass.
   std::optional<double> aim(const Example& example, const Lattice& lattice);
+  void pass_on(size_t index, const Example& example, const kernels::RowLists& rows, const Sink& sink);
   void pair_gradient(const Example& example, size_t first, size_t last);
 
   ChainSpace& space_;
@@ -38,6 +43,7 @@ class CrfLoss {
   Lattice allowed_;
   Marginals model_, target_;
   Floats wanted_, pairs_;
+  std::vector<size_t> wrong_;
 };
 
 }  // namespace hint

@@ -63,6 +63,13 @@ float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<c
   return expected * static_cast<float>(std::exp(inner));
 }
 
+/// The order is random, so every example would otherwise start with a chain of misses in the cache.
+void expect(const Lesson& lesson, size_t next, size_t after_next) {
+  __builtin_prefetch(&lesson.examples[after_next]);
+  if (const auto* gold = std::get_if<Output>(&lesson.examples[next].target)) __builtin_prefetch(gold->data());
+  lesson.space.expect(next);
+}
+
 }  // namespace
 
 Floats run_online(const Lesson& lesson, const Settings& settings, double usual_epochs,
@@ -76,8 +83,9 @@ Floats run_online(const Lesson& lesson, const Settings& settings, double usual_e
   size_t visits = 0;
   const auto pass = [&](std::vector<size_t> order) {
     random.shuffle(order);
-    for (const size_t example : order) {
-      learner.visit(example);
+    for (size_t i = 0; i < order.size(); ++i) {
+      if (i + 2 < order.size()) expect(lesson, order[i + 1], order[i + 2]);
+      learner.visit(order[i]);
       if (++visits % 512 == 0)
         lesson.progress(static_cast<double>(visits) / static_cast<double>(epochs * visited));
     }

@@ -1,8 +1,8 @@
 // Spherical k-means over word vectors.
+#include <algorithm>
 #include <cmath>
 
 #include "runtime/base/aligned.h"
-
 #include "runtime/base/random.h"
 #include "runtime/inference/kernels.h"
 #include "runtime/learners/word_vectors.h"

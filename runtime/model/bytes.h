@@ -18,9 +18,8 @@ namespace hint {
 class ByteWriter {
  public:
   void number(uint64_t value) {
-    std::array<uint8_t, 10> buffer{};
-    const unsigned size = llvm::encodeULEB128(value, buffer.data());
-    for (unsigned i = 0; i < size; ++i) bytes_.push_back(static_cast<char>(buffer[i]));
+    for (; value >= 128; value >>= 7U) bytes_.push_back(static_cast<char>(value | 128U));
+    bytes_.push_back(static_cast<char>(value));
   }
   void real(float value) {
     std::array<char, 4> buffer{};
@@ -43,20 +42,27 @@ class ByteReader {
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
 
   static void require(bool condition) {
-    if (!condition) fail("bad-model", {}, "its parts do not fit together");
+    if (!condition) refuse();
   }
 
   /// A number below `limit`.
   uint64_t number(uint64_t limit) {
-    const auto* begin = reinterpret_cast<const uint8_t*>(rest_.data());
-    unsigned size = 0;
-    const char* error = nullptr;
-    // Past ten bytes the decoder would shift by more than a word.
-    const uint64_t value =
-        llvm::decodeULEB128(begin, &size, begin + std::min<size_t>(rest_.size(), 10), &error);
-    require(error == nullptr && value < limit);
-    rest_.remove_prefix(size);
+    const uint32_t bytes = rest_.size() >= 4 ? llvm::support::endian::read32le(rest_.data()) : UINT32_MAX;
+    const uint32_t stops = ~bytes & 0x80808080U;
+    if (stops == 0) return long_number(limit);
+    // Nearly all numbers end within four bytes, but where is hard to predict, so this has no loop.
+    const uint32_t own = bytes & (stops ^ (stops - 1));
+    const uint32_t value =
+        (own & 0x7FU) | (own >> 1U & 0x3F80U) | (own >> 2U & 0x1FC000U) | (own >> 3U & 0xFE00000U);
+    require(value < limit);
+    rest_.remove_prefix(std::countr_zero(stops) / 8 + 1);
     return value;
+  }
+  /// The same where it is nearly always below 128.
+  uint64_t small_number(uint64_t limit) {
+    if (rest_.empty() || static_cast<uint8_t>(rest_[0]) >= std::min<uint64_t>(limit, 128))
+      return number(limit);
+    return static_cast<uint8_t>(take(1)[0]);
   }
   /// Of things that each take at least a byte.
   size_t count() { return number(rest_.size()); }
@@ -71,9 +77,22 @@ class ByteReader {
     require(valid_utf8_prefix(value) == value.size());
     return value;
   }
+  size_t size() const { return rest_.size(); }
   bool at_end() const { return rest_.empty(); }
 
  private:
+  [[noreturn, gnu::noinline]] static void refuse() { fail("bad-model", {}, "its parts do not fit together"); }
+  uint64_t long_number(uint64_t limit) {
+    const auto* begin = reinterpret_cast<const uint8_t*>(rest_.data());
+    unsigned size = 0;
+    const char* error = nullptr;
+    // Past ten bytes the decoder would shift by more than a word.
+    const uint64_t value =
+        llvm::decodeULEB128(begin, &size, begin + std::min<size_t>(rest_.size(), 10), &error);
+    require(error == nullptr && value < limit);
+    rest_.remove_prefix(size);
+    return value;
+  }
   std::string_view take(size_t size) {
     require(size <= rest_.size());
     const std::string_view taken = rest_.substr(0, size);

@@ -66,9 +66,10 @@ Explainer::Explainer(const Model& model, const Stage& stage, const Corpus& batch
   }
 }
 
-std::vector<TokenExplanation> Explainer::explain(const Sequence& sequence) {
-  Lattice& lattice = scorer_.lattice(sequence);
-  const FeatureLists features = scorer_.features();
+std::vector<TokenExplanation> Explainer::explain(size_t position) {
+  const Sequence& sequence = evidence_.batch().sequences[position];
+  Lattice& lattice = scorer_.lattice(position);
+  const FeatureLists features = scorer_.features(position);
   Output free;
   lattice.best(free);
   const auto decode = [&](Decoder& decoder) {

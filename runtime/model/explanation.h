@@ -33,7 +33,7 @@ class Explainer {
   /// The model has tagged the batch.
   Explainer(const Model& model, const Stage& stage, const Corpus& batch);
 
-  std::vector<TokenExplanation> explain(const Sequence& sequence);
+  std::vector<TokenExplanation> explain(size_t position);
 
  private:
   const Stage& stage_;

@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
+#include <atomic>
 #include <deque>
 #include <functional>
 
@@ -17,31 +18,57 @@ class InOrder {
   /// `work` runs on any thread, and `deliver` on the caller's.
   InOrder(std::function<void(Item&)> work, std::function<void(Item&)> deliver)
       : work_(std::move(work)), deliver_(std::move(deliver)) {}
+  InOrder(const InOrder&) = delete;
+  /// Work is left only after a failure, and that came first, so its own failures are dropped.
+  ~InOrder() {
+    for (Job& job : jobs_) job.group.wait();
+  }
 
   void push(Item item) {
-    Item& queued = items_.emplace_back(std::move(item));
     if (threads_ == 1) {
-      work_(queued);
-    } else {
-      group_.run([this, &queued] { work_(queued); });
+      work_(item);
+      return deliver_(item);
     }
-    if (threads_ == 1 || items_.size() >= 4 * threads_) flush();
+    Job& job = jobs_.emplace_back(std::move(item));
+    job.group.run([this, &job] {
+      try {
+        work_(job.item);
+      } catch (...) {
+        job.failure = std::current_exception();
+      }
+      job.done = true;
+    });
+    while (!jobs_.empty() && (jobs_.size() > 3 * threads_ || jobs_.front().done)) deliver_oldest();
   }
 
   /// Call after the last push.
   void flush() {
-    if (threads_ > 1) group_.wait();
-    for (Item& item : items_) deliver_(item);
-    items_.clear();
+    while (!jobs_.empty()) deliver_oldest();
   }
 
  private:
+  struct Job {
+    explicit Job(Item item) : item(std::move(item)) {}
+    Item item;
+    std::exception_ptr failure;
+    std::atomic<bool> done = false;
+    tbb::task_group group;
+  };
+
+  /// While it waits, the caller works on later items.
+  void deliver_oldest() {
+    Job& job = jobs_.front();
+    job.group.wait();
+    if (job.failure) std::rethrow_exception(job.failure);
+    deliver_(job.item);
+    jobs_.pop_front();
+  }
+
   std::function<void(Item&)> work_, deliver_;
   size_t threads_ =
       std::min<size_t>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism),
                        tbb::this_task_arena::max_concurrency());
-  std::deque<Item> items_;
-  tbb::task_group group_;
+  std::deque<Job> jobs_;
 };
 
 }  // namespace hint

@@ -51,11 +51,17 @@ Backbone Stage::backbone() const {
   return result;
 }
 
-void Stage::add_features(Lattice& lattice, const FeatureLists& lists, size_t first) const {
-  const size_t first_row = layout().feature_row(0);
-  for (size_t t = 0; t < lattice.length(); ++t) {
-    for (size_t at = lists.starts[first + t]; at < lists.starts[first + t + 1]; ++at)
-      weights.add_to(lattice.emissions(t), first_row + lists.ids[at], lists.value(at));
+void Stage::add_weights(std::span<const Hit> hits, float* matrix) const {
+  const size_t stride = layout().stride();
+  const uint32_t* starts = weights.starts.data() + layout().feature_row(0);
+  const SparseRows::Entry* entries = weights.entries.data();
+  // Two passes, since finding where a feature's weights lie is itself a miss in the cache.
+  for (const Hit& hit : hits) __builtin_prefetch(starts + hit.feature);
+  for (const Hit& hit : hits) __builtin_prefetch(entries + starts[hit.feature]);
+  for (const auto [place, feature, value] : hits) {
+    float* row = matrix + place * stride;
+    for (size_t at = starts[feature], end = starts[feature + 1]; at < end; ++at)
+      row[entries[at].label] += value * entries[at].weight;
   }
 }
 

@@ -53,8 +53,8 @@ struct Stage {
   Needs needs() const;
 
   Backbone backbone() const;
-  /// Adds the weights of each token's features, whose lists start at `first`.
-  void add_features(Lattice& lattice, const FeatureLists& lists, size_t first = 0) const;
+  /// Adds each hit's weights to the row of `matrix` that is its place.
+  void add_weights(std::span<const Hit> hits, float* matrix) const;
 };
 
 struct StructureModel;

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/xxhash.h>
+#include <tbb/parallel_invoke.h>
 
 #include <nlohmann/json.hpp>
 
@@ -33,26 +34,48 @@ void write(ByteWriter& out, const FeatureIndex& index) {
   }
 }
 
-FeatureIndex read_index(ByteReader& in, const std::vector<Template>& templates) {
+/// Leaves the tuples to be indexed.
+[[gnu::flatten]] FeatureIndex read_index(ByteReader& whole, const std::vector<Template>& templates) {
+  ByteReader in = whole;  // a copy can stay in registers
   FeatureIndex index;
-  for (size_t n = in.count(); n > 0; --n) index.add_value(in.utf8());
+  const size_t texts = in.count();
+  index.reserve_values(std::min<size_t>(texts, 1'000'000));
+  for (size_t n = texts; n > 0; --n) index.add_value(in.utf8());
   const auto widths =
       mapped(templates, [](const Template& t) { return std::ranges::count(t.terms, false, &Term::numeric); });
   const size_t size = in.count();
-  std::vector<uint32_t> tuple;
+  const size_t values = FeatureIndex::first_text + index.texts().size();
+  index.reserve(size, 4 * size);
+  std::vector<uint32_t> tuple(widths.empty() ? 0 : std::ranges::max(widths) + 1);
   for (size_t f = 0; f < size; ++f) {
-    tuple.assign(1, static_cast<uint32_t>(in.number(templates.size())));
-    for (auto n = widths[tuple[0]]; n > 0; --n) {
-      tuple.push_back(static_cast<uint32_t>(in.number(FeatureIndex::first_text + index.texts().size())));
-    }
-    index.append(tuple);
+    const auto family = static_cast<uint32_t>(in.small_number(templates.size()));
+    const std::span parts = std::span(tuple).first(widths[family] + 1);
+    parts[0] = family;
+    for (uint32_t& value : parts.subspan(1)) value = static_cast<uint32_t>(in.number(values));
+    index.append(parts);
   }
-  ByteReader::require(index.index_appended());
+  whole = in;
   return index;
+}
+
+[[gnu::flatten]] SparseRows read_weights(ByteReader in, const ChainLayout& layout) {
+  SparseRows weights;
+  weights.entries.resize(in.count());
+  ByteReader::require(layout.rows() <= in.size());
+  weights.starts.resize(layout.rows() + 1);
+  SparseRows::Entry* const entries = weights.entries.data();
+  for (size_t row = 0, at = 0; row < layout.rows(); ++row) {
+    const size_t end = at + in.small_number(std::min(layout.labels, weights.entries.size() - at) + 1);
+    for (; at < end; ++at) entries[at] = {static_cast<uint32_t>(in.small_number(layout.labels)), in.real()};
+    weights.starts[row + 1] = static_cast<uint32_t>(end);
+  }
+  ByteReader::require(in.at_end());
+  return weights;
 }
 
 std::string stage_bytes(const Stage& stage) {
   ByteWriter out;
+  out.bytes().reserve(6 * stage.weights.entries.size() + 10 * stage.features.size());
   write(out, stage.features);
   write(out, stage.pair_features);
   out.number(stage.weights.entries.size());
@@ -75,14 +98,9 @@ Stage read_stage(const Json& json, ByteReader in) {
   stage.features = read_index(in, stage.templates.templates);
   stage.pair_features = read_index(in, stage.templates.pair_templates);
   const ChainLayout layout = stage.layout();
-  stage.weights.entries.reserve(in.count());
-  for (size_t row = 0; row < layout.rows(); ++row) {
-    for (size_t n = in.number(layout.labels + 1); n > 0; --n) {
-      stage.weights.entries.push_back({static_cast<uint32_t>(in.number(layout.labels)), in.real()});
-    }
-    stage.weights.starts.push_back(static_cast<uint32_t>(stage.weights.entries.size()));
-  }
-  ByteReader::require(in.at_end());
+  tbb::parallel_invoke(
+      [&] { stage.weights = read_weights(in, layout); },
+      [&] { ByteReader::require(stage.features.index_appended() && stage.pair_features.index_appended()); });
   return stage;
 }
 

@@ -40,10 +40,9 @@ std::vector<StageResult> Tagger::tag(Corpus& batch, const Request& request) {
     }
     for (size_t s = 0; s < batch.sequences.size(); ++s) {
       const Sequence& sequence = batch.sequences[s];
-      Lattice& lattice = worker.scorer.lattice(sequence);
+      Lattice& lattice = worker.scorer.lattice(s);
       if (worker.joint) {
-        predictions =
-            worker.joint->decode(lattice, workers_[i + 1].scorer.lattice(sequence), sequence, request);
+        predictions = worker.joint->decode(lattice, workers_[i + 1].scorer.lattice(s), sequence, request);
       } else {
         worker.decoder.decode(lattice, sequence, request, predictions[0]);
       }

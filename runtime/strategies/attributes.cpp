@@ -28,7 +28,12 @@ AttributeScorer::AttributeScorer(const Stage& stage)
 
 Lattice& AttributeScorer::lattice(const FeatureLists& features, const Sequence& sequence) {
   backbone_.fill(lattice_, sequence.size(), nullptr, {});
-  stage_.add_features(lattice_, features, sequence.begin);
+  hits_.clear();
+  for (uint32_t t = sequence.begin; t < sequence.end; ++t) {
+    for (size_t at = features.starts[t]; at < features.starts[t + 1]; ++at)
+      hits_.push_back({t - sequence.begin, features.ids[at], features.value(at)});
+  }
+  stage_.add_weights(hits_, lattice_.emissions(0));
   return lattice_;
 }
 

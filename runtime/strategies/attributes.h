@@ -18,12 +18,13 @@ class AttributeScorer {
  public:
   explicit AttributeScorer(const Stage& stage);
 
-  /// `features` are positions in the stage's texts. Valid until the next call.
+  /// `features` are positions in the stage's texts. The sequence is not empty. Valid until the next call.
   Lattice& lattice(const FeatureLists& features, const Sequence& sequence);
 
  private:
   const Stage& stage_;
   Backbone backbone_;
+  std::vector<Hit> hits_;
   Lattice lattice_;
 };
 

@@ -23,16 +23,16 @@ Classroom::Classroom(const StagePlan& plan, LabelSet labels, const Corpus& corpu
     : plan_(plan),
       corpus_(corpus),
       stage_{std::move(labels), plan.features},
-      space_(space_of(stage_, corpus, lexicons)) {}
+      spaces_(space_of(stage_, corpus, lexicons)) {}
 
 Floats Classroom::fit(std::span<const Example> examples, const Settings& usual) {
   LearnerPlan learner = plan_.learner;
   learner.settings.insert(usual.begin(), usual.end());
-  return hint::fit(learner, {space_, examples});
+  return hint::fit(learner, {space(), examples});
 }
 
 void Classroom::favour(Floats& weights, Label label, float amount) const {
-  const ChainLayout& layout = space_.layout();
+  const ChainLayout layout = stage_.layout();
   for (size_t from = 0; from <= layout.start_row(); ++from) weights[from * layout.stride() + label] += amount;
 }
 

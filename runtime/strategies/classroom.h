@@ -1,6 +1,8 @@
 // One task's features over a corpus, resolved once, so that it can be trained and labelled again and again.
 #pragma once
 
+#include <tbb/enumerable_thread_specific.h>
+
 #include "runtime/base/observer.h"
 #include "runtime/features/evidence.h"
 #include "runtime/learners/learner.h"
@@ -20,14 +22,16 @@ class Classroom {
   const StagePlan& plan() const { return plan_; }
   const LabelSet& labels() const { return stage_.labels; }
   const Corpus& corpus() const { return corpus_; }
-  ChainSpace& space() { return space_; }
+  /// Each thread has its own, so any number may fit and label at once.
+  ChainSpace& space() { return spaces_.local(); }
 
   /// There is an example for each sequence, and those of weight 0 are left out. `usual` has settings for the
   /// learner that the plan's own override.
   Floats fit(std::span<const Example> examples, const Settings& usual = {});
-  /// Valid until the next call.
+  /// Valid until the thread's next call.
   Lattice& lattice(size_t sequence, const Floats& weights) {
-    return space_.lattice(sequence, weights, space_.rows(sequence));
+    ChainSpace& own = space();
+    return own.lattice(sequence, weights, own.rows(sequence));
   }
   /// Adds to the score of a label wherever it stands.
   void favour(Floats& weights, Label label, float amount) const;
@@ -41,7 +45,7 @@ class Classroom {
   StagePlan plan_;
   const Corpus& corpus_;
   Stage stage_;
-  ChainSpace space_;
+  tbb::enumerable_thread_specific<ChainSpace> spaces_;
 };
 
 }  // namespace hint

@@ -33,18 +33,18 @@ Consensus::Consensus(const Corpus& corpus, const LabelSet& labels) : corpus_(cor
     groupings_.push_back({0.7F, in_document});
 }
 
-const std::vector<float>& Consensus::shares_of(const Example& example, size_t length) {
+std::vector<float> Consensus::shares_of(const Example& example, size_t length) const {
   const size_t types = prior_.size();
   const size_t labels = type_of_.size();
-  shares_.assign(length * types, 0);
+  std::vector<float> shares(length * types);
   const auto* soft = std::get_if<SoftLabels>(&example.target);
   const auto* whole = std::get_if<Output>(&example.target);
   for (size_t t = 0; example.weight > 0 && t < length; ++t) {
-    if (whole != nullptr) shares_[t * types + type_of_[(*whole)[t]]] = 1;
+    if (whole != nullptr) shares[t * types + type_of_[(*whole)[t]]] = 1;
     for (size_t y = 0; soft != nullptr && y < labels; ++y)
-      shares_[t * types + type_of_[y]] += soft->tokens[t * labels + y];
+      shares[t * types + type_of_[y]] += soft->tokens[t * labels + y];
   }
-  return shares_;
+  return shares;
 }
 
 void Consensus::count(std::span<const Example> examples) {
@@ -54,7 +54,7 @@ void Consensus::count(std::span<const Example> examples) {
     grouping.counts.assign((std::ranges::max(grouping.group_of_token) + size_t{1}) * types, 0);
   for (size_t s = 0; s < examples.size(); ++s) {
     const Sequence& sequence = corpus_.sequences[s];
-    const std::vector<float>& shares = shares_of(examples[s], sequence.size());
+    const std::vector<float> shares = shares_of(examples[s], sequence.size());
     for (size_t t = 0; t < sequence.size(); ++t) {
       for (size_t type = 0; type < types; ++type) {
         totals[type] += shares[t * types + type];
@@ -68,9 +68,9 @@ void Consensus::count(std::span<const Example> examples) {
   for (size_t type = 0; type < types; ++type) prior_[type] = static_cast<float>(totals[type] / total);
 }
 
-void Consensus::add_to(Lattice& lattice, const Sequence& sequence, const Example& own) {
+void Consensus::add_to(Lattice& lattice, const Sequence& sequence, const Example& own) const {
   const size_t types = prior_.size();
-  const std::vector<float>& shares = shares_of(own, sequence.size());
+  const std::vector<float> shares = shares_of(own, sequence.size());
   std::vector<float> bonus(types);
 
   for (size_t t = 0; t < sequence.size(); ++t) {

@@ -17,7 +17,7 @@ class Consensus {
   /// Starts afresh from the examples, of which there is one for each sequence.
   void count(std::span<const Example> examples);
   /// `own` is the sequence's example as it was counted.
-  void add_to(Lattice& lattice, const Sequence& sequence, const Example& own);
+  void add_to(Lattice& lattice, const Sequence& sequence, const Example& own) const;
 
  private:
   struct Grouping {
@@ -28,12 +28,12 @@ class Consensus {
   };
 
   /// Tokens x types; zeros for an example that is left out or partial.
-  const std::vector<float>& shares_of(const Example& example, size_t length);
+  std::vector<float> shares_of(const Example& example, size_t length) const;
 
   const Corpus& corpus_;
   /// Each label's tag or type of span.
   std::vector<uint32_t> type_of_;
-  std::vector<float> prior_, shares_;
+  std::vector<float> prior_;
   std::vector<Grouping> groupings_;
 };
 

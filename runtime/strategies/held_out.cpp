@@ -1,5 +1,7 @@
 #include "runtime/strategies/held_out.h"
 
+#include <tbb/parallel_for_each.h>
+
 #include "runtime/base/lists.h"
 #include "runtime/strategies/choice.h"
 
@@ -21,11 +23,11 @@ HeldOut::HeldOut(Classroom& room, std::vector<Example> examples)
     if (const size_t part = i * parts / whole.size(); part < folds_.size())
       folds_[part].sequences.push_back(whole[i]);
   }
-  for (Fold& fold : folds_) {
+  tbb::parallel_for_each(folds_, [&](Fold& fold) {
     std::vector<Example> rest = examples_;
     for (const size_t s : fold.sequences) rest[s].weight = 0;
     fold.weights = room.fit(rest);
-  }
+  });
 }
 
 Record HeldOut::judge(const std::function<Lattice&(Lattice&, const Sequence&)>& change) const {

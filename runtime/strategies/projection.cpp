@@ -12,16 +12,23 @@ constexpr size_t stand_ins = 16;
 }  // namespace
 
 Projection::Projection(std::vector<Constraint> constraints, Choices choices, Evidence& evidence)
-    : binding_(std::move(constraints), std::move(choices)),
-      masked_(binding_.choices().values.size()),
+    : binding_(std::make_shared<Binding>(std::move(constraints), std::move(choices))),
+      masked_(binding_->choices().values.size()),
       pairs_(masked_.labels() * masked_.stride()) {
-  binding_.read(evidence);
+  binding_->read(evidence);
   weigh({}, false);
 }
 
+Projection::Projection(const Projection& other)
+    : binding_(other.binding_),
+      masks_(std::in_place, *binding_),
+      shared_steps_(other.shared_steps_),
+      masked_(other.masked_.labels()),
+      pairs_(other.pairs_.size()) {}
+
 void Projection::weigh(std::span<const double> weights, bool shared_steps) {
-  binding_.set_weights(weights);
-  masks_.emplace(binding_);
+  binding_->set_weights(weights);
+  masks_.emplace(*binding_);
   shared_steps_ = shared_steps;
 }
 
@@ -31,15 +38,16 @@ Lattice& Projection::masked(Lattice& lattice, const Sequence& sequence) {
 }
 
 bool Projection::breaks_others(const Sequence& sequence, const Output& output) const {
-  return std::ranges::any_of(
-      masks_->others(), [&](size_t instance) { return binding_.violations(instance, sequence, output) > 0; });
+  return std::ranges::any_of(masks_->others(), [&](size_t instance) {
+    return binding_->violations(instance, sequence, output) > 0;
+  });
 }
 
 std::vector<Projection::Draw> Projection::best(Lattice& lattice, const Sequence& sequence, size_t count) {
   if (Output output; count == 1 && masked(lattice, sequence).best(output) && !breaks_others(sequence, output))
     return {{std::move(output), 1}};
   const Scores scores = scores_of(lattice);
-  const std::vector<Decoded> outputs = Search(scores, binding_, sequence).best(count);
+  const std::vector<Decoded> outputs = Search(scores, *binding_, sequence).best(count);
   if (outputs.empty()) fail("diverged", {}, "training overflowed; scale down the real-valued features");
   const auto mass = [&](const Decoded& output) {
     return std::exp(output.merit.score - outputs[0].merit.score);
@@ -51,9 +59,10 @@ std::vector<Projection::Draw> Projection::best(Lattice& lattice, const Sequence&
 
 std::vector<Projection::Draw> Projection::sample(Lattice& lattice, const Sequence& sequence, size_t count) {
   if (!marginals_.compute(masked(lattice, sequence))) return {};
+  Random random(sequence.begin);
   std::vector<Draw> drawn(count, {{}, 1 / static_cast<double>(count)});
   for (Draw& draw : drawn) {
-    marginals_.draw(random_, draw.labels);
+    marginals_.draw(random, draw.labels);
     if (breaks_others(sequence, draw.labels)) return {};
   }
   return drawn;

@@ -20,9 +20,10 @@ class Projection {
 
   /// The constraints are hard or weighted. The evidence is that of the sequences to come.
   Projection(std::vector<Constraint> constraints, Choices choices, Evidence& evidence);
-  Projection(const Projection&) = delete;
+  /// For another thread, and good until the next `weigh` of either.
+  Projection(const Projection& other);
 
-  const Binding& binding() const { return binding_; }
+  const Binding& binding() const { return *binding_; }
   /// Gives the first constraints these weights. Call it also for each new model: `shared_steps` says that
   /// until the next call all lattices have the same one matrix of transitions.
   void weigh(std::span<const double> weights, bool shared_steps);
@@ -40,13 +41,12 @@ class Projection {
   std::vector<Draw> sample(Lattice& lattice, const Sequence& sequence, size_t count);
   bool breaks_others(const Sequence& sequence, const Output& output) const;
 
-  Binding binding_;
+  std::shared_ptr<Binding> binding_;
   std::optional<Masks> masks_;
   bool shared_steps_ = false;
   Lattice masked_;
   Marginals marginals_;
   Floats pairs_;
-  Random random_{1};
 };
 
 /// What a chain can learn from some outputs.

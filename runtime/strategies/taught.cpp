@@ -1,5 +1,7 @@
 // Sets up teaching for each stage of a system, and under the default method keeps the result only if
 // cross-validation does not speak against it.
+#include <mutex>
+
 #include "runtime/base/lists.h"
 #include "runtime/data/operations.h"
 #include "runtime/evaluation/significance.h"
@@ -16,13 +18,18 @@ using Method = PoolOptions::Method;
 class StageTeacher {
  public:
   StageTeacher(Stage stage, const Corpus& corpus, const Lexicons& lexicons, bool defers)
-      : stage_(std::move(stage)), defers_(defers), evidence_(lexicons), scorer_(stage_) {
+      : stage_(std::move(stage)), defers_(defers), evidence_(lexicons), scorers_(std::cref(stage_)) {
     evidence_.read(corpus);
-    scorer_.read(evidence_);
   }
 
   Lattice& operator()(size_t sequence) {
-    Lattice& lattice = scorer_.lattice(evidence_.batch().sequences[sequence]);
+    bool ready = false;
+    Scorer& scorer = scorers_.local(ready);
+    if (!ready) {
+      const std::lock_guard lock(mutex_);
+      scorer.read(evidence_);
+    }
+    Lattice& lattice = scorer.lattice(sequence);
     if (defers_) lean_on_rules(lattice, stage_.labels, 0.3F);
     return lattice;
   }
@@ -31,7 +38,8 @@ class StageTeacher {
   Stage stage_;
   bool defers_;
   Evidence evidence_;
-  Scorer scorer_;
+  std::mutex mutex_;
+  tbb::enumerable_thread_specific<Scorer> scorers_;
 };
 
 /// The plan, with features on the labels of other tasks too.
@@ -88,10 +96,11 @@ void trust_hints(Hints& hints, const HeldOut& held_out, bool overrule, Trained& 
   const std::vector<Constraint> stated =
       std::exchange(hints.constraints, mapped(hints.constraints, presumed));
   const std::vector<Trust> trust = weigh_hints(held_out, hints.constraints, hints.lexicons);
+  const std::vector<double> fixes = count_fixes(held_out, hints.constraints, hints.lexicons, trust);
   for (size_t h = 0; h < trust.size(); ++h) {
     if (overrule || stated[h].strength != Strength::weighted) hints.constraints[h].weight = trust[h].weight;
     report.hints[stated[h].name] = {
-        {"broken", trust[h].broken}, {"expected", trust[h].expected}, {"fixes", trust[h].fixes}};
+        {"broken", trust[h].broken}, {"expected", trust[h].expected}, {"fixes", fixes[h]}};
   }
 }
 

@@ -1,9 +1,10 @@
 #include "runtime/strategies/teaching.h"
 
+#include <tbb/parallel_for.h>
+
 #include <cmath>
 
 #include "runtime/base/lists.h"
-
 #include "runtime/constraints/audit.h"
 
 namespace hint {
@@ -94,23 +95,23 @@ void Teaching::fit_hint_weights(const Teacher& teacher) {
       [&](size_t i) -> Lattice& { return teacher(chosen[i]); }, quotas, shared_steps_, weights_);
 }
 
-Example Teaching::label(Lattice& lattice, const Sequence& sequence) {
+Example Teaching::label(Projection& projection, Lattice& lattice, const Sequence& sequence) const {
   constexpr size_t codl_outputs = 5;
   Example example{.weight = sequence.weight * options_.factor, .gold = false};
   if (options_.weighting == PoolOptions::Weighting::equal)
     example.weight *=
         static_cast<float>(std::max<size_t>(labelled_, 1)) / static_cast<float>(examples_.size() - labelled_);
   if (options_.weighting == PoolOptions::Weighting::confidence)
-    example.weight *= confidence(projection_.posterior(lattice, sequence), lattice.labels());
+    example.weight *= confidence(projection.posterior(lattice, sequence), lattice.labels());
   if (!soft_) {
-    example.target = projection_.best(lattice, sequence, 1)[0].labels;
+    example.target = projection.best(lattice, sequence, 1)[0].labels;
   } else if (options_.method == Method::codl) {
-    example.target = soft_labels(projection_.best(lattice, sequence, codl_outputs), lattice.labels());
+    example.target = soft_labels(projection.best(lattice, sequence, codl_outputs), lattice.labels());
   } else if (options_.method == Method::partial) {
-    example.target = likely_labels(projection_.posterior(lattice, sequence),
-                                   projection_.best(lattice, sequence, 1)[0].labels, lattice.labels());
+    example.target = likely_labels(projection.posterior(lattice, sequence),
+                                   projection.best(lattice, sequence, 1)[0].labels, lattice.labels());
   } else {
-    example.target = projection_.posterior(lattice, sequence);
+    example.target = projection.posterior(lattice, sequence);
   }
   return example;
 }
@@ -121,14 +122,19 @@ void Teaching::label_pool(const Teacher& teacher, size_t begin, size_t end) {
   const bool consults = consensus_ && examples_[begin].weight > 0;
   if (consults) consensus_->count(examples_);
   projection_.weigh(weights_, shared_steps_);
-  for (size_t s = begin; s < end; ++s) {
+  tbb::enumerable_thread_specific<Projection> projections([&] { return projection_; });
+  const auto label_one = [&](size_t s) {
     Lattice& lattice = teacher(s);
     if (consults) {
       lattice.scale(sharpening);
       consensus_->add_to(lattice, sequences[s], examples_[s]);
     }
-    examples_[s] = label(lattice, sequences[s]);
-  }
+    examples_[s] = label(projections.local(), lattice, sequences[s]);
+  };
+  constexpr size_t run = 256;
+  tbb::parallel_for(begin, end, run, [&](size_t first) {
+    for (size_t s = first; s < std::min(first + run, end); ++s) label_one(s);
+  });
 }
 
 Floats Teaching::study(bool last, bool rehearsal) {

@@ -8,7 +8,7 @@
 
 namespace hint {
 
-/// Scores the sequence at a position of the corpus; valid until the next call.
+/// Scores the sequence at a position of the corpus; valid until the thread's next call.
 using Teacher = std::function<Lattice&(size_t sequence)>;
 
 /// As much of a pool as a task with this many labels can be taught on.
@@ -34,7 +34,7 @@ class Teaching {
 
  private:
   void fit_hint_weights(const Teacher& teacher);
-  Example label(Lattice& lattice, const Sequence& sequence);
+  Example label(Projection& projection, Lattice& lattice, const Sequence& sequence) const;
   void label_pool(const Teacher& teacher, size_t begin, size_t end);
 
   Floats study(bool last, bool rehearsal);

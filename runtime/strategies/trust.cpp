@@ -15,6 +15,13 @@ void add_violations(const Projection& projection, const Sequence& sequence,
   }
 }
 
+Projection projection_for(const HeldOut& held_out, const std::vector<Constraint>& hints,
+                          const Lexicons& lexicons) {
+  Evidence evidence(lexicons);
+  evidence.read(held_out.room().corpus());
+  return {hints, choices_of(held_out.room().labels()), evidence};
+}
+
 double right_tokens(const HeldOut& held_out, Projection& projection, std::span<const double> weights) {
   double right = 0;
   Classroom& room = held_out.room();
@@ -41,11 +48,8 @@ Constraint presumed(Constraint constraint) {
 std::vector<Trust> weigh_hints(const HeldOut& held_out, const std::vector<Constraint>& hints,
                                const Lexicons& lexicons) {
   Classroom& room = held_out.room();
-  Evidence evidence(lexicons);
-  evidence.read(room.corpus());
-  Projection projection(hints, choices_of(room.labels()), evidence);
-
-  std::vector<double> weights(hints.size());
+  Projection projection = projection_for(held_out, hints, lexicons);
+  const std::vector<double> weights(hints.size());
   std::vector<double> broken(hints.size());
   std::vector<double> expected(hints.size());
   for (const HeldOut::Fold& fold : held_out.folds()) {
@@ -59,23 +63,29 @@ std::vector<Trust> weigh_hints(const HeldOut& held_out, const std::vector<Constr
   }
   // A model of very little data is mostly wrong, so there a hint deserves more benefit of the doubt.
   const double presumption = std::clamp(12'000 / static_cast<double>(room.corpus().tokens()), 5.0, 60.0);
+  std::vector<Trust> result;
   for (size_t h = 0; h < hints.size(); ++h) {
     const double odds = std::log((expected[h] + presumption) /
                                  (broken[h] + presumption * std::exp(-std::min(hints[h].weight, 500.0))));
     const bool contradicted = broken[h] > 1 && broken[h] >= 0.8 * expected[h];
-    weights[h] = contradicted ? 0 : std::max(odds, 0.0);
-  }
-
-  const double right = right_tokens(held_out, projection, weights);
-  std::vector<Trust> result;
-  for (size_t h = 0; h < hints.size(); ++h) {
-    std::vector<double> without = weights;
-    without[h] = 0;
-    const bool idle = weights[h] == 0 || broken[h] + expected[h] == 0;
-    result.push_back(
-        {weights[h], broken[h], expected[h], idle ? 0 : right - right_tokens(held_out, projection, without)});
+    result.push_back({contradicted ? 0 : std::max(odds, 0.0), broken[h], expected[h]});
   }
   return result;
+}
+
+std::vector<double> count_fixes(const HeldOut& held_out, const std::vector<Constraint>& hints,
+                                const Lexicons& lexicons, std::span<const Trust> trust) {
+  Projection projection = projection_for(held_out, hints, lexicons);
+  std::vector<double> weights = mapped(trust, [](const Trust& hint) { return hint.weight; });
+  const double right = right_tokens(held_out, projection, weights);
+  std::vector<double> fixes(hints.size());
+  for (size_t h = 0; h < hints.size(); ++h) {
+    if (weights[h] == 0 || trust[h].broken + trust[h].expected == 0) continue;
+    weights[h] = 0;
+    fixes[h] = right - right_tokens(held_out, projection, weights);
+    weights[h] = trust[h].weight;
+  }
+  return fixes;
 }
 
 float default_score(const LabelSet& labels, Label label) {
@@ -92,9 +102,7 @@ void lean_on_rules(Lattice& lattice, const LabelSet& labels, float kept) {
 
 bool hints_know_more(const HeldOut& held_out, const Hints& hints) {
   const Classroom& room = held_out.room();
-  Evidence evidence(hints.lexicons);
-  evidence.read(room.corpus());
-  Projection projection(hints.constraints, choices_of(room.labels()), evidence);
+  Projection projection = projection_for(held_out, hints.constraints, hints.lexicons);
   const Record alone = held_out.judge([&](Lattice& lattice, const Sequence& sequence) -> Lattice& {
     lean_on_rules(lattice, room.labels(), 1e-3F);
     return projection.masked(lattice, sequence);

@@ -15,9 +15,8 @@ Constraint presumed(Constraint constraint);
 
 struct Trust {
   double weight = 0;
-  /// In the held-out sequences: the violations of the gold labels, those expected of the model, and how many
-  /// more tokens are right with this hint than with only the others.
-  double broken = 0, expected = 0, fixes = 0;
+  /// In the held-out sequences: the violations of the gold labels, and those expected of the model.
+  double broken = 0, expected = 0;
 };
 
 /// A hint's weight is the log of how much more often the held-out models break it than the gold labels do,
@@ -25,6 +24,10 @@ struct Trust {
 /// need not be told, comes to 0. The hints are weighted, and the labelled corpus has their columns.
 std::vector<Trust> weigh_hints(const HeldOut& held_out, const std::vector<Constraint>& hints,
                                const Lexicons& lexicons);
+
+/// For each hint, how many more held-out tokens are right with it than with only the others.
+std::vector<double> count_fixes(const HeldOut& held_out, const std::vector<Constraint>& hints,
+                                const Lexicons& lexicons, std::span<const Trust> trust);
 
 /// A label's score where no rule speaks: a token is outside all spans, and one span is likelier than two.
 float default_score(const LabelSet& labels, Label label);

@@ -163,7 +163,7 @@ void compare(const std::string& model_path, const std::string& file) {
     decoder.read(evidence);
     ours += reading.seconds();
     for (const Sequence& sequence : batch->sequences) {
-      Lattice& lattice = scorer.lattice(sequence);
+      Lattice& lattice = scorer.lattice(&sequence - batch->sequences.data());
       Prediction prediction;
       const Stopwatch decoding;
       decoder.decode(lattice, sequence, {}, prediction);

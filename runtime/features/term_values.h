@@ -1,0 +1,47 @@
+// The values of one term of a template for each type of token, worked out once per type.
+#pragma once
+
+#include "runtime/features/evidence.h"
+#include "runtime/features/feature_index.h"
+
+namespace hint {
+
+/// Gives a text's number in a feature index, or nothing if features with that text do not fire.
+using ValueIds = std::function<std::optional<uint32_t>(std::string_view text)>;
+
+class TermValues {
+ public:
+  /// The first `2 * reach` types stand for the places before a sequence's start, and then after its end.
+  TermValues(Term term, int reach);
+
+  /// Catches up with the types' texts.
+  void extend(const Vocabulary& texts, const Lexicons& lexicons, const ValueIds& id_of);
+  void clear() {
+    lists_.clear();
+    types_ = 0;
+  }
+
+  /// Most terms have at most one value. This is then that of each type, or `none`; otherwise it is null.
+  const uint32_t* only() const { return single_ ? lists_.ids.data() : nullptr; }
+  static constexpr uint32_t none = UINT32_MAX;
+
+  /// For the other terms, a list for each type. A number has one value, 0, with itself as the factor. A
+  /// vector's values are the numbers of its dimensions, each with its component as the factor.
+  const FeatureLists& lists() const { return lists_; }
+  bool is_number() const { return term_.numeric; }
+  bool is_vector() const;
+
+ private:
+  void end_type();
+  void add_value(std::string_view text, const ValueIds& id_of);
+  void add_vector(const Lexicon& table, std::string_view key, const ValueIds& id_of);
+
+  Term term_;
+  int reach_;
+  bool single_;
+  size_t types_ = 0;
+  FeatureLists lists_;
+  std::vector<std::optional<uint32_t>> dimensions_;
+};
+
+}  // namespace hint
