@@ -22,6 +22,15 @@ bool ends_with_operator(const std::vector<Lexeme>& kept, bool among_labels, cons
 
 }  // namespace
 
+std::vector<std::string> keywords() {
+  antlr4::ANTLRInputStream nothing;
+  const hint_grammar::HintLexer lexer(&nothing);
+  std::vector<std::string> words;
+  for (size_t type = G::IMPORT; type <= G::FORALL; ++type)
+    words.push_back(llvm::StringRef(lexer.getVocabulary().getDisplayName(type)).trim('\'').str());
+  return words;
+}
+
 bool opens_declaration(size_t type) { return type >= G::IMPORT && type <= G::REJECT; }
 
 bool is_opening_bracket(size_t type) {

@@ -37,8 +37,8 @@ struct Failure {
 
 class FileParser {
  public:
-  FileParser(Sources& sources, uint32_t file)
-      : sources_(sources), text_(sources.text(file)), lexemes_(lex(sources, file)) {}
+  FileParser(Sources& sources, uint32_t file, Spacing* spacing)
+      : sources_(sources), text_(sources.text(file)), lexemes_(lex(sources, file)), spacing_(spacing) {}
 
   ast::File run() && {
     constexpr size_t most_errors = 40;
@@ -117,6 +117,7 @@ class FileParser {
       if (failure) failure->start = next;
       try {
         file_.declarations.push_back(read_declaration(tree, lexemes, sources_));
+        if (spacing_ != nullptr) add_spacing(tree, lexemes, sources_, *spacing_);
       } catch (const Error& error) {
         sources_.report(error.diagnostic());
         add_broken(lexemes.subspan(tree->getStart()->getTokenIndex()));
@@ -181,12 +182,13 @@ class FileParser {
   Sources& sources_;
   std::string_view text_;
   std::vector<Lexeme> lexemes_;
+  Spacing* spacing_;
   ast::File file_;
 };
 
 }  // namespace
 
-ast::File parse(Sources& sources, uint32_t file) {
+ast::File parse(Sources& sources, uint32_t file, Spacing* spacing) {
   const std::string_view text = sources.text(file);
   if (const auto good = static_cast<uint32_t>(std::min(valid_utf8_prefix(text), text.find('\0')));
       good < text.size()) {
@@ -194,7 +196,7 @@ ast::File parse(Sources& sources, uint32_t file) {
                     "this file is not UTF-8 text; save it as UTF-8"});
     return {};
   }
-  return FileParser(sources, file).run();
+  return FileParser(sources, file, spacing).run();
 }
 
 }  // namespace hint

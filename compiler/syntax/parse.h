@@ -2,9 +2,11 @@
 #pragma once
 
 #include "compiler/syntax/ast.h"
+#include "compiler/syntax/spacing.h"
 
 namespace hint {
 
-ast::File parse(Sources& sources, uint32_t file);
+/// Fills in `spacing`, if there is one.
+ast::File parse(Sources& sources, uint32_t file, Spacing* spacing = nullptr);
 
 }  // namespace hint

@@ -68,13 +68,13 @@ std::string advice(std::string_view before, std::string_view found, std::string_
   return "";
 }
 
-std::vector<std::string> keywords() {
+std::vector<std::string> opening_words() {
   return mapped(declaration_forms, [](const auto& entry) { return entry.first; });
 }
 
 }  // namespace
 
-bool is_misspelt_keyword(std::string_view word) { return !did_you_mean(word, keywords()).empty(); }
+bool is_misspelt_keyword(std::string_view word) { return !did_you_mean(word, opening_words()).empty(); }
 
 Diagnostic describe_syntax_error(std::span<const Lexeme> lexemes, size_t at,
                                  const std::function<bool(size_t)>& expected, const Sources& sources) {
@@ -86,10 +86,10 @@ Diagnostic describe_syntax_error(std::span<const Lexeme> lexemes, size_t at,
   if (at < lexemes.size() && lexemes[at].type == G::STRAY)
     return error(lexemes[at].range, stray_message(text(at)));
   if (known == declaration_forms.end() || at == 0) {
-    const std::string near = did_you_mean(text(0), keywords());
+    const std::string near = did_you_mean(text(0), opening_words());
     return error(lexemes[0].range,
                  fmt::format("a declaration cannot start with `{}`{}", text(0),
-                             near.empty() ? "; it starts with " + listing(keywords(), "or") : near));
+                             near.empty() ? "; it starts with " + listing(opening_words(), "or") : near));
   }
   const std::string form = "; the form is: " + known->second;
   const Lexeme* open = unclosed_bracket(lexemes.first(at));
