@@ -2,5 +2,6 @@ hint_component(syntax PUBLIC hint_base PRIVATE hint_grammar nlohmann_json::nlohm
 hint_component(automata PUBLIC hint_program)
 hint_component(lower PUBLIC hint_automata)
 hint_component(analysis PUBLIC hint_lower)
-hint_component(sema PUBLIC hint_syntax hint_lower PRIVATE hint_stdlib PkgConfig::RE2)
+hint_component(libraries PUBLIC hint_base PRIVATE hint_data PkgConfig::RE2)
+hint_component(sema PUBLIC hint_syntax hint_lower hint_libraries PRIVATE hint_stdlib PkgConfig::RE2)
 hint_component(driver PUBLIC hint_sema hint_analysis)

@@ -67,7 +67,7 @@ void check_overrides(Evaluator& evaluator, const Module& spec) {
 
 Compilation compile(const std::string& path, std::string_view text, const CompileOptions& options) {
   Sources sources;
-  Modules modules(sources);
+  Modules modules(sources, options.unsaved);
   Module& spec = modules.add(path, text);
   Evaluator evaluator(sources, modules, options.overrides);
   Compilation result{.ast = spec.file};

@@ -16,6 +16,8 @@ struct CompileOptions {
   std::map<std::string, std::string> overrides;
   /// Look for constraints that conflict or say nothing.
   bool analyse = true;
+  /// Texts that stand in for imported files, by their real paths.
+  std::map<std::string, std::string> unsaved;
 };
 
 struct Compilation {

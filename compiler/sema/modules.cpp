@@ -2,6 +2,8 @@
 
 #include <llvm/Support/FileSystem.h>
 
+#include <filesystem>
+
 #include "compiler/syntax/parse.h"
 #include "runtime/base/files.h"
 #include "runtime/base/lists.h"
@@ -9,13 +11,6 @@
 
 namespace hint {
 namespace {
-
-const std::map<std::string, std::string_view>& standard_library() {
-  static const std::map<std::string, std::string_view> files{
-#include "standard_library.inc"
-  };
-  return files;
-}
 
 std::string_view standard_text(const std::string& path) {
   const auto found = standard_library().find(path);
@@ -27,13 +22,21 @@ std::string_view standard_text(const std::string& path) {
        near.empty() ? "; it has " + listing(names) : near);
 }
 
-/// Two paths to one file have one identity.
-std::string identity_of(const std::string& path) {
-  llvm::SmallString<128> real;
-  return path.starts_with("std/") || llvm::sys::fs::real_path(path, real) ? path : real.str().str();
+}  // namespace
+
+const std::map<std::string, std::string_view>& standard_library() {
+  static const std::map<std::string, std::string_view> files{
+#include "standard_library.inc"
+  };
+  return files;
 }
 
-}  // namespace
+std::string identity_of(const std::string& path) {
+  if (path.starts_with("std/")) return path;
+  std::error_code error;
+  const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  return error ? path : real.string();
+}
 
 std::string read_source(const std::string& path) {
   constexpr size_t most_bytes = size_t{8} << 20U;
@@ -75,14 +78,22 @@ Module& Modules::standard(const std::string& path) {
   return by_identity_.contains(path) ? *by_identity_[path] : add(path, standard_text(path));
 }
 
+std::string Modules::path_of(const Module& importer, const std::string& written) {
+  if (written.starts_with("std/")) return written;
+  const std::string folder = folder_of(importer.path);
+  std::string beside = path_under(folder.empty() && written == "-" ? "." : folder, written);
+  if (!libraries_) libraries_.emplace(folder_of(modules_.front().path));
+  // What a project calls its libraries must not change which of its own files a library gets.
+  const bool is_own = is_in_library(importer.path) && llvm::sys::fs::is_regular_file(beside);
+  if (const auto added = is_own ? std::nullopt : libraries_->find(written)) return *added;
+  if (&importer != &modules_.front()) require_inside(beside, {folder});
+  return beside;
+}
+
 Module& Modules::load(const Module& importer, const ast::Declaration& import) {
   constexpr size_t deepest = 100;
   const std::string& written = std::get<ast::String>(import.value->form).value;
-  const bool is_standard = written.starts_with("std/");
-  const std::string folder = folder_of(importer.path);
-  const std::string path =
-      is_standard ? written : path_under(folder.empty() && written == "-" ? "." : folder, written);
-  if (!is_standard && &importer != &modules_.front()) require_inside(path, {folder});
+  const std::string path = path_of(importer, written);
   if (const auto known = by_identity_.find(identity_of(path)); known != by_identity_.end()) {
     if (!known->second->loading) return *known->second;
     const std::vector<std::string> cycle(std::ranges::find(chain_, known->second->path), chain_.end());
@@ -90,10 +101,13 @@ Module& Modules::load(const Module& importer, const ast::Declaration& import) {
          known->second->path);
   }
   if (chain_.size() > deepest) fail("too-deep", {}, "imports nest more than {} deep", deepest);
-  if (!is_standard && !llvm::sys::fs::is_regular_file(path))
-    fail("unknown-import", {}, "there is no file {}", path);
   const std::string prefix = importer.scope.prefix + (import.name.text.empty() ? "" : import.name.text + ".");
-  return add(path, is_standard ? std::string(standard_text(path)) : read_source(path), prefix);
+  if (written.starts_with("std/")) return add(path, standard_text(path), prefix);
+  if (const auto open = unsaved_.find(identity_of(path)); open != unsaved_.end())
+    return add(path, open->second, prefix);
+  if (!llvm::sys::fs::is_regular_file(path))
+    fail("unknown-import", {}, "there is no file {}{}", path, libraries_->advice(written));
+  return add(path, read_source(path), prefix);
 }
 
 void Modules::add_import(Module& importer, const ast::Declaration& import) {
@@ -101,6 +115,7 @@ void Modules::add_import(Module& importer, const ast::Declaration& import) {
   try {
     Module& imported =
         located(sources_.place(import.value->range), [&]() -> Module& { return load(importer, import); });
+    importer.imports[&import] = &imported;
     if (alias == nullptr) return importer.scope.include(imported.scope, import.value->range, sources_);
     alias->value = {ModuleValue{&imported.scope}};
     alias->status = Entry::Status::done;
