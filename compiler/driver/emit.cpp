@@ -1,45 +1,13 @@
 #include "compiler/driver/emit.h"
 
 #include "compiler/analysis/mistakes.h"
+#include "compiler/driver/edges.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 #include "runtime/program/recognise.h"
 
 namespace hint {
 namespace {
-
-/// The letters that lead from a state to one target with one count, as in "p0 !p1 | !p0 !p1".
-struct Edge {
-  State target{};
-  uint32_t violations = 0;
-  std::string letters;
-};
-
-std::vector<Edge> edges_from(const Clause& clause, State state) {
-  std::map<std::pair<State, uint32_t>, std::vector<std::string>> grouped;
-  for (uint32_t letter = 0; letter < clause.letters.size(); ++letter) {
-    std::vector<std::string> truths;
-    for (size_t p = 0; p < clause.predicates.size(); ++p)
-      truths.push_back(fmt::format("{}p{}", (clause.letters[letter] >> p & 1U) != 0 ? "" : "!", p));
-    const Arc& arc = clause.automaton.arc(state, letter);
-    grouped[{arc.target, arc.violations}].push_back(join(truths, " "));
-  }
-  return mapped(grouped, [&](const auto& group) {
-    return Edge{group.first.first, group.first.second,
-                grouped.size() == 1 ? "any" : join(group.second, " | ")};
-  });
-}
-
-std::vector<std::string> legend(const Clause& clause) {
-  std::vector<std::string> lines;
-  for (const auto& [variable, task] : clause.quantifiers)
-    lines.push_back(fmt::format("for each label ${} of {}", variable, task.name));
-  for (size_t p = 0; p < clause.predicates.size(); ++p)
-    lines.push_back(fmt::format("p{} = {}", p, to_text(clause.predicates[p])));
-  return lines;
-}
-
-std::string cost_text(uint32_t violations) { return violations > 0 ? fmt::format(" / {}", violations) : ""; }
 
 std::string automata_text(const Compilation& compilation) {
   std::string text;
@@ -55,7 +23,7 @@ std::string automata_text(const Compilation& compilation) {
       for (const std::string& line : legend(clause)) text += "    " + line + "\n";
       for (uint32_t s = 0; s < automaton.states(); ++s) {
         for (const Edge& edge : edges_from(clause, State(s))) {
-          text += fmt::format("    {} -> {} on {}{}\n", s, uint32_t{edge.target}, edge.letters,
+          text += fmt::format("    {} -> {} on {}{}\n", s, uint32_t{edge.target}, every_letter(clause, edge),
                               cost_text(edge.violations));
         }
         if (automaton.at_end(State(s)) > 0)
@@ -93,7 +61,7 @@ std::string dot_text(const Compilation& compilation) {
                             at_end > 0 ? "circle" : "doublecircle");
         for (const Edge& edge : edges_from(clause, State(s))) {
           text += fmt::format("    s{0}_{1} -> s{0}_{2} [label={3}{4}];\n", number, s, uint32_t{edge.target},
-                              dot_label({edge.letters + cost_text(edge.violations)}),
+                              dot_label({every_letter(clause, edge) + cost_text(edge.violations)}),
                               edge.violations > 0 ? ", color=red" : "");
         }
       }

@@ -1,0 +1,12 @@
+// An automaton as a table of its arcs and, when it is small, a drawing.
+#pragma once
+
+#include "compiler/manual/page.h"
+#include "runtime/program/constraint.h"
+
+namespace hint {
+
+/// `subject` says whose automaton it is, if that is not plain.
+page::Figure automaton_figure(const Clause& clause, const std::string& subject);
+
+}  // namespace hint
