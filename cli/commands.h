@@ -16,11 +16,12 @@ constexpr int failed = 2;
 struct Flags {
   std::string spec, model, file = "-";
   std::string data, out, cache, emit, system, encoding, format, from, to, scheme, sequence, executor,
-      candidates;
-  std::vector<std::string> set, only, columns, labels, constraints, tasks, fields;
+      candidates, url, name, revision;
+  std::vector<std::string> set, only, columns, labels, constraints, tasks, fields, files;
   double executor_timeout = 30;
   size_t nbest = 0, top = 5, show = 3;
-  bool json = false, strict = false, no_cache = false, marginals = false, text = false, cut = false;
+  bool json = false, strict = false, no_cache = false, marginals = false, text = false, cut = false,
+       check = false;
 };
 
 int check(const Flags& flags);
@@ -34,5 +35,11 @@ int audit(const Flags& flags);
 int decode(const Flags& flags);
 int explain(const Flags& flags);
 int test(const Flags& flags);
+int init(const Flags& flags);
+int format(const Flags& flags);
+int doc(const Flags& flags);
+int lsp(const Flags& flags);
+int add(const Flags& flags);
+int fetch(const Flags& flags);
 
 }  // namespace hint::cli

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/terminal.h"
 #include "compiler/driver/emit.h"
 #include "runtime/base/version.h"
@@ -19,9 +20,14 @@ class CommandLine {
     app_.set_version_flag("--version", std::string("hint ") + version());
     app_.require_subcommand(1);
     app_.add_option("-j,--jobs", threads_, "Threads to use (default: all cores)")->check(CLI::Range(1, 4096));
+    app_.footer(
+        "Example:\n  hint init labelled.txt\n  hint run tagger.hint\n\n"
+        "`hint COMMAND --help` gives a command's options and an example.");
+    add_project_commands();
     add_spec_commands();
     add_model_commands();
     add_constraint_commands();
+    add_editor_commands();
   }
 
   int run(int argc, char** argv) {
@@ -35,10 +41,12 @@ class CommandLine {
   }
 
  private:
-  CLI::App* command(const char* name, int (*work)(const Flags&), const char* summary, const char* example) {
+  using Work = std::function<int(const Flags&)>;
+
+  CLI::App* command(const char* name, const Work& work, const char* summary, const char* example) {
     return app_.add_subcommand(name, summary)
         ->fallthrough()
-        ->footer(std::string("Example:\n  hint ") + name + " " + example)
+        ->footer(std::string("Example:\n  hint ") + name + (*example != 0 ? " " : "") + example)
         ->callback([this, work] { chosen_ = work; });
   }
   void spec(CLI::App* app) {
@@ -52,6 +60,9 @@ class CommandLine {
   }
   void file(CLI::App* app, const char* what) {
     app->add_option("FILE", flags_.file, std::string(what) + "; - or nothing is standard input");
+    encoding(app);
+  }
+  void encoding(CLI::App* app) {
     app->add_option("--encoding", flags_.encoding, "FILE's encoding, if not UTF-8");
   }
   static CLI::Option* list(CLI::App* app, const char* name, std::vector<std::string>& into,
@@ -60,8 +71,10 @@ class CommandLine {
   }
   CLI::Option* corpus(CLI::App* app, const char* columns) {
     file(app, "A corpus");
-    app->add_option("--from", flags_.from, "FILE's format (default: by its extension, else conll)")
-        ->check(CLI::IsMember(readable_formats()));
+    return layout(app, "FILE's format (default: by its extension, else conll)", columns);
+  }
+  CLI::Option* layout(CLI::App* app, const char* format, const char* columns) {
+    app->add_option("--from", flags_.from, format)->check(CLI::IsMember(readable_formats()));
     list(app, "--labels", flags_.labels, "What the numbers in the last of --columns stand for");
     app->add_option("--sequence", flags_.sequence, "The column of a table that tells its sentences apart")
         ->type_name("NAME");
@@ -98,6 +111,53 @@ class CommandLine {
            "FILE's first columns; _ skips one, and column=name reads a named field (default: those that the "
            "model reads)");
     app->add_flag("--text", flags_.text, "FILE is running text");
+  }
+
+  void add_project_commands() {
+    CLI::App* app =
+        command("init", init, "Start a project, from your own labelled file or a sample", "labelled.txt");
+    app->add_option("FILE", flags_.files, "Labelled data in any format (default: a made-up sample)")
+        ->expected(1)
+        ->allow_extra_args(false);
+    app->add_option("--out", flags_.out, "The project's folder (default: this one)")->type_name("DIR");
+    encoding(app);
+    layout(app, "FILE's format (default: by its extension or its look)",
+           "Where word and the labels are, as in word,_,entity or word,pos=xpos (default: worked out)");
+
+    app = command("add", add, "Add a library from a git repository to the project",
+                  "../legal-rules --rev v1.2");
+    app->add_option("GIT_URL", flags_.url, "The repository")->required();
+    app->add_option("--rev", flags_.revision, "A branch, tag or commit (default: the default branch)");
+    app->add_option("--name", flags_.name, "What to import it as (default: the repository's name)");
+    command("fetch", fetch, "Get the project's libraries that are missing or altered", "");
+
+    app = command("doc", doc, "Render a library with its examples and automata",
+                  "std/spans.hint -o spans.html");
+    app->add_option("SPEC", flags_.spec, "A .hint file, or a library as import names it")->required();
+    app->add_option("-o,--output", flags_.out, "Where to save the page (default: standard output)")
+        ->type_name("FILE");
+    app->add_option("--format", flags_.format,
+                    "The form of the page (default: html for a .html file, else markdown)")
+        ->check(CLI::IsMember({"markdown", "html"}));
+  }
+
+  void add_editor_commands() {
+    CLI::App* app =
+        command("fmt", format, "Lay specs out in the one style", "--check tagger.hint rules.hint");
+    app->add_option("FILE", flags_.files, "Specs to rewrite; - is standard input to standard output")
+        ->required();
+    app->add_flag("--check", flags_.check, "Change nothing, and exit with 1 if a spec would change");
+    command("lsp", lsp, "Serve an editor by the Language Server Protocol", "--stdio")
+        ->add_flag("--stdio")
+        ->description("Talk over standard input and output, as it always does");
+    const auto completion = [this](const Flags& flags) {
+      write_out(completion_script(app_, flags.name));
+      return fine;
+    };
+    command("completion", completion, "Print a shell's completion script", "bash > hint.bash")
+        ->add_option("SHELL", flags_.name, "The shell")
+        ->required()
+        ->check(CLI::IsMember(shell_names()));
   }
 
   void add_spec_commands() {
@@ -180,7 +240,7 @@ class CommandLine {
   CLI::App app_{"Sequence taggers that learn from few labels and stated knowledge.", "hint"};
   Flags flags_;
   size_t threads_ = tbb::info::default_concurrency();
-  int (*chosen_)(const Flags&) = nullptr;
+  Work chosen_;
 };
 
 }  // namespace
