@@ -53,7 +53,7 @@ struct Profile {
   bool has_prefixes = false;
   /// It counts the tokens or the sequences, or gives offsets.
   bool is_counter = false;
-  /// Its labels are mostly O, or come in long runs like the fields of a form.
+  /// Its labels are names, and are often O or come in long runs like the fields of a form.
   bool has_runs = false;
 };
 
@@ -74,9 +74,11 @@ Profile profile_of(const Column& column, const Corpus& corpus) {
   };
   const bool numbers = std::ranges::all_of(
       values, [](std::string_view value) { return std::ranges::all_of(value, llvm::isDigit); });
-  return {values.size(), std::ranges::all_of(values, is_tag) &&
-                                 outside<corpus.tokens(), rises, 3 * outside> corpus.tokens() ||
-                             2 * runs <= corpus.tokens()};
+  const size_t tokens = corpus.tokens();
+  return {.distinct = values.size(),
+          .has_prefixes = std::ranges::all_of(values, is_tag) && outside != tokens,
+          .is_counter = rises,
+          .has_runs = !numbers && (3 * outside > tokens || 2 * runs <= tokens)};
 }
 
 [[noreturn]] void fail_no_labels(const std::string& path) {

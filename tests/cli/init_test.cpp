@@ -52,6 +52,13 @@ TEST_F(Init, FindsTheColumnsAndTellsTagsFromSpans) {
   EXPECT_THAT(spec_for("test.txt --columns word,pos,_,_"), HasSubstr("task pos: tags"));
 }
 
+TEST_F(Init, IsNotMisledByATitleOrByMarkupInAToken) {
+  output("(echo 'My export'; hint convert labelled.txt --to tsv) > titled.txt");
+  EXPECT_THAT(spec_for("titled.txt"), HasSubstr("tsv("));
+  output("sed '3s|^|<b>x</b>|' labelled.txt > marked.txt");
+  EXPECT_THAT(spec_for("marked.txt"), HasSubstr("conll("));
+}
+
 TEST_F(Init, HoldsOutAFifthOfALargeFile) {
   output("for i in $(seq 50); do cat labelled.txt; echo; done > large.txt");
   EXPECT_THAT(spec_for("large.txt"), HasSubstr("let part = 5"));
