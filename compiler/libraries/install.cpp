@@ -55,7 +55,8 @@ void place_files(const Manifest& manifest, const std::string& name, const Snapsh
     const std::string present = library_hash(hash_files(folder));
     if (present == library_hash(hashes_of(snapshot))) return;
     const auto pin = manifest.libraries.find(name);
-    const bool intact = pin != manifest.libraries.end() && pin->second.sha256 == present;
+    const bool intact = pin != manifest.libraries.end() && pin->second.sha256 == present &&
+                        !fs::exists(folder + "/.git", ignored);
     const std::string aside =
         path_under(intact ? staging : hidden_folder(manifest, "replaced"), name + ".old");
     move(folder, aside);
