@@ -48,7 +48,9 @@ std::vector<Lexeme> lex(const Sources& sources, uint32_t file) {
   for (uint32_t at = 0; at <= text.size(); ++at) {
     if (at == text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80U) offsets.push_back(at);
   }
-  antlr4::ANTLRInputStream input{std::string(text)};
+  // It would also drop a byte order mark without counting it.
+  antlr4::ANTLRInputStream input{text.starts_with("\xEF\xBB\xBF") ? " " + std::string(text.substr(3))
+                                                                  : std::string(text)};
   hint_grammar::HintLexer lexer(&input);
   std::vector<Lexeme> lexemes;
   for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {

@@ -40,7 +40,7 @@ test("each kind of token has its scope", async () => {
     ["constraint názvy weight 2.5: NNP", "názvy", "entity.name"],
     ["constraint názvy weight 2.5: NNP", "weight", "keyword"],
     ["constraint názvy weight 2.5: NNP", "2.5", "constant.numeric"],
-    ["constraint názvy weight 2.5: NNP", "NNP", "support.constant"],
+    ["constraint názvy weight 2.5: NNP", "NNP", "variable.other.enummember"],
     ["data d = weight(d, 2)", "weight", "entity.name.function"],
     ["let x = word[-2..2]", "..", "keyword.operator"],
     ['let x = word == "#" # why', "# why", "comment"],

@@ -25,7 +25,7 @@ const covered = (text, range) => text.slice(offsetIn(text, range.start), offsetI
 test("diagnostics follow unsaved text, in UTF-16 positions", async (t) => {
   const editor = await Editor.start(t);
   for (const name of ["a.hint", "untitled:Untitled-1"]) {
-    const text = `${tasks}constraint c: word == "😀é" implies NPP\n`.replaceAll("\n", "\r\n");
+    const text = `\uFEFF${tasks}constraint c: word == "😀é" implies NPP\n`.replaceAll("\n", "\r\n");
     await editor.type(name, text);
     const [mistake, ...others] = await editor.diagnostics(name);
     assert.deepEqual([mistake.code, mistake.severity, others], ["unknown-label", 1, []]);
