@@ -22,6 +22,15 @@ bool ends_with_operator(const std::vector<Lexeme>& kept, bool among_labels, cons
 
 }  // namespace
 
+std::vector<std::string> keywords() {
+  antlr4::ANTLRInputStream nothing;
+  const hint_grammar::HintLexer lexer(&nothing);
+  std::vector<std::string> words;
+  for (size_t type = G::IMPORT; type <= G::FORALL; ++type)
+    words.push_back(llvm::StringRef(lexer.getVocabulary().getDisplayName(type)).trim('\'').str());
+  return words;
+}
+
 bool opens_declaration(size_t type) { return type >= G::IMPORT && type <= G::REJECT; }
 
 bool is_opening_bracket(size_t type) {
@@ -39,7 +48,9 @@ std::vector<Lexeme> lex(const Sources& sources, uint32_t file) {
   for (uint32_t at = 0; at <= text.size(); ++at) {
     if (at == text.size() || (static_cast<unsigned char>(text[at]) & 0xC0U) != 0x80U) offsets.push_back(at);
   }
-  antlr4::ANTLRInputStream input{std::string(text)};
+  // It would also drop a byte order mark without counting it.
+  antlr4::ANTLRInputStream input{text.starts_with("\xEF\xBB\xBF") ? " " + std::string(text.substr(3))
+                                                                  : std::string(text)};
   hint_grammar::HintLexer lexer(&input);
   std::vector<Lexeme> lexemes;
   for (auto token = lexer.nextToken(); token->getType() != antlr4::Token::EOF; token = lexer.nextToken()) {
