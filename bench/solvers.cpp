@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "runtime/base/stopwatch.h"
-#include "runtime/data/example_formats.h"
+#include "runtime/formats/example_formats.h"
 #include "runtime/model/model_file.h"
 #include "runtime/structures/structure_model.h"
 

@@ -19,7 +19,7 @@ struct Flags {
       candidates, url, name, revision;
   std::vector<std::string> set, only, columns, labels, constraints, tasks, fields, files;
   double executor_timeout = 30;
-  size_t nbest = 0, top = 5, show = 3;
+  size_t nbest = 0, top = 5, show = 3, step = 0;
   bool json = false, strict = false, no_cache = false, marginals = false, text = false, cut = false,
        check = false;
 };
@@ -28,6 +28,8 @@ int check(const Flags& flags);
 int compile(const Flags& flags);
 int run(const Flags& flags);
 int train(const Flags& flags);
+int plan(const Flags& flags);
+int step(const Flags& flags);
 int tag(const Flags& flags);
 int eval(const Flags& flags);
 int convert(const Flags& flags);

@@ -4,8 +4,8 @@
 #include "cli/spec.h"
 #include "cli/terminal.h"
 #include "compiler/libraries/libraries.h"
-#include "compiler/manual/manual.h"
 #include "runtime/base/files.h"
+#include "tools/manual/manual.h"
 
 namespace hint::cli {
 

@@ -4,11 +4,11 @@
 #include "cli/input.h"
 #include "cli/terminal.h"
 #include "compiler/driver/compile.h"
-#include "compiler/starter/starter.h"
 #include "runtime/base/files.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
+#include "tools/starter/starter.h"
 
 namespace hint::cli {
 namespace {
@@ -43,7 +43,7 @@ std::string path_in_spec(const std::string& file, const std::string& folder) {
 
 Survey survey_of(const std::string& file, Flags flags) {
   const std::vector<std::string> labels = std::exchange(flags.labels, {});
-  ReadOptions known = read_options(flags, {"word"});
+  ReadOptions known = read_options(file_options(flags), {"word"});
   known.format = flags.from;
   if (flags.columns.empty()) known.fields.clear();
   return survey(file, known, labels);

@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "compiler/editor/server.h"
+#include "tools/editor/server.h"
 
 namespace hint::cli {
 

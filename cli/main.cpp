@@ -10,6 +10,7 @@
 #include "compiler/driver/emit.h"
 #include "runtime/base/version.h"
 #include "runtime/formats/writer.h"
+#include "runtime/tagging/tag_file.h"
 
 namespace hint::cli {
 namespace {
@@ -25,6 +26,7 @@ class CommandLine {
         "`hint COMMAND --help` gives a command's options and an example.");
     add_project_commands();
     add_spec_commands();
+    add_cluster_commands();
     add_model_commands();
     add_constraint_commands();
     add_editor_commands();
@@ -89,11 +91,14 @@ class CommandLine {
         ->check(CLI::Range(1, 100'000));
     app->add_flag("--marginals", flags_.marginals, "Also give probabilities");
   }
+  CLI::Option* cache(CLI::App* app) {
+    return app->add_option("--cache", flags_.cache, "A cache folder to share between runs")->type_name("DIR");
+  }
   void training(CLI::App* app) {
     spec(app);
     data(app);
     app->add_option("--out", flags_.out, "Folder for results and the cache")->type_name("DIR");
-    app->add_option("--cache", flags_.cache, "A cache folder to share between runs")->type_name("DIR");
+    cache(app);
     app->add_option("--executor", flags_.executor, "A program that judges structures, over JSON Lines")
         ->type_name("COMMAND");
     app->add_option("--executor-timeout", flags_.executor_timeout,
@@ -101,6 +106,9 @@ class CommandLine {
         ->type_name("SECONDS")
         ->check(CLI::Range(0.01, 1e6));
     app->add_flag("--no-cache", flags_.no_cache, "Neither read nor write the cache");
+    only(app);
+  }
+  void only(CLI::App* app) {
     app->add_option("--only", flags_.only, "Just this experiment or system")
         ->type_name("EXPERIMENT[.SYSTEM]")
         ->allow_extra_args(false);
@@ -184,17 +192,28 @@ class CommandLine {
     app->add_option("-o,--output", flags_.model, "Where to save the model")->type_name("MODEL")->required();
   }
 
+  void add_cluster_commands() {
+    CLI::App* app =
+        command("plan", plan, "Print the graph of a spec's steps as JSON", "tagger.hint --set n=400");
+    spec(app);
+    data(app);
+    only(app);
+    app = command("step", step, "Run one step of that graph into a shared cache",
+                  "tagger.hint 4 --cache shared");
+    spec(app);
+    app->add_option("ID", flags_.step, "The step's id in the plan")->required();
+    data(app);
+    cache(app)->required();
+  }
+
   void add_model_commands() {
     CLI::App* app = command("tag", tag, "Label a file with a model", "base.model new.txt");
     model_input(app);
     alternatives(app);
     app->add_option("--candidates", flags_.candidates, "For a structure: rank these values of its last field")
         ->type_name("FILE");
-    std::vector<std::string> formats = writable_formats();
-    formats.emplace_back("records");
-    std::erase(formats, "text");
     app->add_option("--format", flags_.format, "The form of the output (default: FILE's)")
-        ->check(CLI::IsMember(formats));
+        ->check(CLI::IsMember(tagged_formats()));
 
     app = command("eval", eval, "Score a file whose last columns are gold and predicted", "tagged.txt");
     corpus(app, "Where gold and predicted are, as in gold=tags,predicted=guess (default: last)");

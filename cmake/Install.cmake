@@ -4,6 +4,10 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS hint COMPONENT command)
+set(completions ${PROJECT_BINARY_DIR}/completions)
+install(FILES ${completions}/hint DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT command)
+install(FILES ${completions}/_hint DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions COMPONENT command)
+install(FILES ${completions}/hint.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d COMPONENT command)
 install(DIRECTORY examples specs DESTINATION ${CMAKE_INSTALL_DATADIR}/hint COMPONENT command
         REGEX "__pycache__|hint-out" EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT command)

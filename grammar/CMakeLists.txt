@@ -1,7 +1,6 @@
 find_program(ANTLR4_TOOL antlr4 REQUIRED)
 find_path(ANTLR4_INCLUDE_DIR antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
-find_library(ANTLR4_RUNTIME NAMES libantlr4-runtime.a antlr4-runtime REQUIRED)
-find_library(UUID_LIBRARY uuid)
+hint_find_library(antlr_runtime antlr4-runtime)
 
 # The tool and the runtime must serialise grammars alike. That changed in 4.10, as did the generated code.
 execute_process(COMMAND ${ANTLR4_TOOL} OUTPUT_VARIABLE banner)
@@ -27,5 +26,9 @@ add_custom_command(
   DEPENDS Hint.g4)
 add_library(hint_grammar STATIC ${generated}/HintLexer.cpp ${generated}/HintParser.cpp)
 target_include_directories(hint_grammar SYSTEM PUBLIC ${generated} ${ANTLR4_INCLUDE_DIR})
-target_compile_options(hint_grammar PUBLIC -fno-char8_t PRIVATE -w)
-target_link_libraries(hint_grammar PUBLIC ${ANTLR4_RUNTIME} $<$<BOOL:${UUID_LIBRARY}>:${UUID_LIBRARY}>)
+target_compile_options(hint_grammar PRIVATE -w)
+target_link_libraries(hint_grammar PUBLIC ${antlr_runtime})
+if(runtime_version VERSION_LESS 4.10)
+  target_compile_options(hint_grammar PUBLIC -fno-char8_t)
+  target_link_libraries(hint_grammar PUBLIC uuid)
+endif()

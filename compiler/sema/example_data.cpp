@@ -9,8 +9,6 @@
 namespace hint {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 /// Fields are not declared outside their tasks, so a column's name is taken as it is written.
 std::string column_name(const Call& call, const ast::Expr& expr) {
   const auto* reference = std::get_if<ast::Reference>(&expr->form);

@@ -8,8 +8,6 @@
 namespace hint {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 /// The hints that an argument names. A task's own may go without the task's name.
 Texts hint_names(const Call& call, const std::string& parameter, const StructureRef& structure) {
   if (!call.has(parameter)) return {};

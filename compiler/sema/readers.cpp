@@ -9,8 +9,6 @@
 namespace hint {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 void check_column_name(const Call& call, const ast::Expr& expr) {
   Evaluator& evaluator = call.evaluator;
   const auto* word = std::get_if<ast::Reference>(&expr->form);

@@ -12,14 +12,13 @@
 
 #include <mutex>
 
+#include "runtime/base/lists.h"
 #include "runtime/model/tagger.h"
 #include "runtime/strategies/system.h"
 
 namespace hint::python {
 
 namespace nb = nanobind;
-using Texts = std::vector<std::string>;
-
 /// A model with the taggers that earlier calls have warmed up. Any number of threads may use it.
 class LoadedModel {
  public:

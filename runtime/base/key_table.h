@@ -1,9 +1,8 @@
-// A hash table from well-mixed 64-bit keys to ids. Tagging spends its time waiting for such tables' memory,
-// so unlike the library ones this one lies on huge pages and can prefetch.
+// A hash table from well-mixed 64-bit keys to ids. Tagging spends its time waiting for such tables, so unlike
+// the library ones this one answers from a single cache line, which it can prefetch, and hardly branches.
 #pragma once
 
-#include <algorithm>
-#include <bit>
+#include <array>
 #include <cstdint>
 
 #include "runtime/base/aligned.h"
@@ -14,51 +13,60 @@ class KeyTable {
  public:
   static constexpr uint32_t absent = UINT32_MAX;
 
-  uint32_t find(uint64_t key) const { return slots_[slot_of(key)].id; }
-  /// Also the next slot, which a search often reaches.
-  void prefetch(uint64_t key) const {
-    const auto* slot = reinterpret_cast<const char*>(&slots_[key & mask_]);
-    __builtin_prefetch(slot);
-    __builtin_prefetch(slot + 2 * sizeof(Slot) - 1);
+  uint32_t find(uint64_t key) const {
+    for (size_t at = home_of(key);; at = after(at)) {
+      const Bucket& bucket = buckets_[at];
+      // Every other slot gives all ones, as an empty one does.
+      uint32_t id = absent;
+#pragma GCC unroll 5
+      for (size_t i = 0; i < width; ++i)
+        id &= bucket.ids[i] | (0U - static_cast<uint32_t>(bucket.keys[i] != key));
+      if (bucket.offered <= width || id != absent) [[likely]]
+        return id;
+    }
   }
+  void prefetch(uint64_t key) const { __builtin_prefetch(&buckets_[home_of(key)]); }
 
   /// The key's id; if it has none, it gets the one that `make` returns.
   template <class Make>
   uint32_t find_or_add(uint64_t key, Make make) {
-    Slot& slot = slots_[slot_of(key)];
-    if (slot.id != absent) return slot.id;
+    if (const uint32_t id = find(key); id != absent) return id;
     const uint32_t id = make();
-    slot = {key, id};
-    reserve(++size_);
+    if (++size_ > 3 * buckets_.size()) reserve(2 * size_);
+    put(key, id);
     return id;
   }
 
   void reserve(size_t size) {
-    if (2 * size <= mask_) return;
-    Aligned<Slot> old(std::bit_ceil(2 * size + 2));
-    old.swap(slots_);
-    mask_ = slots_.size() - 1;
-    for (const Slot& slot : old) {
-      if (slot.id != absent) slots_[slot_of(slot.key)] = slot;
+    if (size <= 3 * buckets_.size()) return;
+    Aligned<Bucket> old(size / 3 + 1);
+    old.swap(buckets_);
+    for (const Bucket& bucket : old) {
+      for (size_t i = 0; i < width && i < bucket.offered; ++i) put(bucket.keys[i], bucket.ids[i]);
     }
   }
 
  private:
-  struct __attribute__((packed, aligned(4))) Slot {
-    uint64_t key = 0;
-    uint32_t id = absent;
+  static constexpr size_t width = 5;
+  struct Bucket {
+    std::array<uint64_t, width> keys{};
+    std::array<uint32_t, width> ids{absent, absent, absent, absent, absent};
+    /// Keys beyond its width went on to the next bucket.
+    uint32_t offered = 0;
   };
 
-  size_t slot_of(uint64_t key) const {
-    size_t at = key & mask_;
-    // One test rather than two, since whether a key is there cannot be predicted, but that it ends the search
-    // can.
-    while (std::min<uint64_t>(~slots_[at].id, slots_[at].key ^ key) != 0) at = (at + 1) & mask_;
-    return at;
+  size_t home_of(uint64_t key) const { return (static_cast<__uint128_t>(key) * buckets_.size()) >> 64U; }
+  size_t after(size_t at) const { return at + 1 < buckets_.size() ? at + 1 : 0; }
+  void put(uint64_t key, uint32_t id) {
+    size_t at = home_of(key);
+    while (buckets_[at].offered++ >= width) at = after(at);
+    Bucket& bucket = buckets_[at];
+    bucket.keys[bucket.offered - 1] = key;
+    bucket.ids[bucket.offered - 1] = id;
   }
 
-  Aligned<Slot> slots_ = Aligned<Slot>(16);
-  size_t mask_ = 15, size_ = 0;
+  Aligned<Bucket> buckets_ = Aligned<Bucket>(64);
+  size_t size_ = 0;
 };
 
 }  // namespace hint

@@ -1,12 +1,15 @@
-// Vectors used as small sets.
+// Vectors used as lists and small sets.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <iterator>
+#include <string>
 #include <vector>
 
 namespace hint {
+
+using Texts = std::vector<std::string>;
 
 template <class Range, class T>
 bool contains(const Range& items, const T& item) {

@@ -185,7 +185,7 @@ Corpus ColumnReader::empty_batch() {
     std::shared_ptr<Vocabulary>& vocabulary = vocabularies_[batch.columns.size()];
     const size_t texts = vocabulary != nullptr ? vocabulary->size() : 0;
     vocabulary = std::make_shared<Vocabulary>();
-    vocabulary->reserve(2 * texts);
+    vocabulary->reserve(texts + texts / 4);
     batch.columns.emplace_back(Column{name, vocabulary}).values.reserve(last_tokens_ + last_tokens_ / 8);
   }
   return batch;

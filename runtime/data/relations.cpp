@@ -11,8 +11,6 @@
 namespace hint {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 struct Synset {
   struct Pointer {
     uint64_t target = 0;

@@ -18,8 +18,6 @@
 namespace hint {
 namespace {
 
-using Texts = std::vector<std::string>;
-
 struct Scored {
   /// Each has a word, a gold label and a predicted one.
   std::vector<Texts> rows;

@@ -1,11 +1,10 @@
 // A step's arguments with its inputs resolved to their values, and the tables of operations that take them.
 #pragma once
 
+#include "runtime/base/lists.h"
 #include "runtime/experiment/operations.h"
 
 namespace hint {
-
-using Texts = std::vector<std::string>;
 
 struct Inputs : StepContext {
   const Arguments& arguments = step.arguments;

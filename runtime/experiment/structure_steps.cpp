@@ -1,11 +1,11 @@
 // The steps that yield examples for structures, and systems that learn from them or from yes and no.
 #include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
-#include "runtime/data/example_formats.h"
 #include "runtime/data/operations.h"
 #include "runtime/data/relations.h"
 #include "runtime/experiment/measure.h"
 #include "runtime/experiment/step_inputs.h"
+#include "runtime/formats/example_formats.h"
 #include "runtime/strategies/structured.h"
 
 namespace hint {

@@ -1,13 +1,12 @@
 // What the readers of every format but columns share: they give one record at a time.
 #pragma once
 
+#include "runtime/base/lists.h"
 #include "runtime/data/tokeniser.h"
 #include "runtime/formats/reader.h"
 #include "runtime/program/program.h"
 
 namespace hint {
-
-using Texts = std::vector<std::string>;
 
 struct FileRecord : Passage {
   /// The same names in every record, each with a value for each token. A record without tokens needs none.

@@ -6,8 +6,7 @@
 #include <utility>
 
 // Rows are padded to 8 floats, so wider vectors would only add copies of the AVX2 code.
-#define HWY_DISABLED_TARGETS \
-  (HWY_AVX3 | HWY_AVX3_DL | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/inference/kernels.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
@@ -308,52 +307,50 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace hint::kernels {
 
-HWY_EXPORT(target_name);
-HWY_EXPORT(sum_rows);
-HWY_EXPORT(add_scaled);
-HWY_EXPORT(exp_shifted);
-HWY_EXPORT(largest_magnitude);
-HWY_EXPORT(scale_and_prune);
-HWY_EXPORT(viterbi);
-HWY_EXPORT(forward_backward);
-HWY_EXPORT(add_pair_marginals);
-HWY_EXPORT(adagrad);
-HWY_EXPORT(add_to_rows);
+// Highway's own dispatch lies in a library whose start-up calibrates a timer, for longer than hint takes to
+// start. Its vector operations are all in headers.
+#if (HWY_TARGETS & HWY_AVX2) && (HWY_TARGETS & HWY_SSE4)
+#define HINT_HAS(feature) __builtin_cpu_supports(feature)
+#define HINT_DISPATCH(name)                                               \
+  (HINT_HAS("avx2") && HINT_HAS("fma") && HINT_HAS("bmi2") ? N_AVX2::name \
+   : HINT_HAS("sse4.2")                                    ? N_SSE4::name \
+                                                           : HWY_STATIC_DISPATCH(name))
+#else
+#define HINT_DISPATCH(name) HWY_STATIC_DISPATCH(name)
+#endif
 
-const char* target_name() { return HWY_DYNAMIC_DISPATCH(target_name)(); }
+const char* target_name() { return HINT_DISPATCH(target_name)(); }
 
 void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
               float* out) {
-  HWY_DYNAMIC_DISPATCH(sum_rows)(matrix, stride, lists, tokens, base, out);
+  HINT_DISPATCH(sum_rows)(matrix, stride, lists, tokens, base, out);
 }
 void add_scaled(const float* a, const float* b, float factor, size_t size, float* out) {
-  HWY_DYNAMIC_DISPATCH(add_scaled)(a, b, factor, size, out);
+  HINT_DISPATCH(add_scaled)(a, b, factor, size, out);
 }
 float exp_shifted(const float* in, size_t size, float* out) {
-  return HWY_DYNAMIC_DISPATCH(exp_shifted)(in, size, out);
+  return HINT_DISPATCH(exp_shifted)(in, size, out);
 }
-float largest_magnitude(const float* in, size_t size) {
-  return HWY_DYNAMIC_DISPATCH(largest_magnitude)(in, size);
-}
+float largest_magnitude(const float* in, size_t size) { return HINT_DISPATCH(largest_magnitude)(in, size); }
 void scale_and_prune(float* values, size_t size, float factor, float negligible) {
-  HWY_DYNAMIC_DISPATCH(scale_and_prune)(values, size, factor, negligible);
+  HINT_DISPATCH(scale_and_prune)(values, size, factor, negligible);
 }
 bool viterbi(const Chain& chain, float* work, uint32_t* path) {
-  return HWY_DYNAMIC_DISPATCH(viterbi)(chain, work, path);
+  return HINT_DISPATCH(viterbi)(chain, work, path);
 }
 double forward_backward(const Chain& chain, const float* const* transposed, const Sums& sums) {
-  return HWY_DYNAMIC_DISPATCH(forward_backward)(chain, transposed, sums);
+  return HINT_DISPATCH(forward_backward)(chain, transposed, sums);
 }
 void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor,
                         float* out) {
-  HWY_DYNAMIC_DISPATCH(add_pair_marginals)(chain, sums, first, last, factor, out);
+  HINT_DISPATCH(add_pair_marginals)(chain, sums, first, last, factor, out);
 }
 void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
              size_t width, float step) {
-  HWY_DYNAMIC_DISPATCH(adagrad)(weights, squares, stride, rows, gradient, width, step);
+  HINT_DISPATCH(adagrad)(weights, squares, stride, rows, gradient, width, step);
 }
 void add_to_rows(float* matrix, size_t stride, const Rows& rows, const float* gradient, size_t width) {
-  HWY_DYNAMIC_DISPATCH(add_to_rows)(matrix, stride, rows, gradient, width);
+  HINT_DISPATCH(add_to_rows)(matrix, stride, rows, gradient, width);
 }
 
 }  // namespace hint::kernels

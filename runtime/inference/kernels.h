@@ -50,8 +50,9 @@ struct Sums {
   float* marginals = nullptr;
 };
 
-/// The processor follows a long row by itself.
-inline void prefetch_rows(const float* matrix, size_t stride, const Rows& rows) {
+/// The processor follows a long row by itself. GCC drops a call that only prefetches, unless it is inlined
+/// early.
+[[gnu::always_inline]] inline void prefetch_rows(const float* matrix, size_t stride, const Rows& rows) {
   for (size_t i = 0; i < rows.count; ++i) {
     __builtin_prefetch(matrix + rows.ids[i] * stride);
     __builtin_prefetch(matrix + rows.ids[i] * stride + stride - 1);

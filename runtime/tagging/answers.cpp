@@ -4,7 +4,7 @@
 
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
-#include "runtime/data/example_formats.h"
+#include "runtime/formats/example_formats.h"
 #include "runtime/formats/json_line.h"
 #include "runtime/model/in_order.h"
 #include "runtime/structures/notation.h"
@@ -14,8 +14,6 @@ namespace hint {
 namespace {
 
 using Json = OrderedJson;
-using Texts = std::vector<std::string>;
-
 struct Query {
   Texts cells, fields;
   size_t line = 0;

@@ -142,6 +142,27 @@ void append_details(std::string& text, char separator, const LabelSet& labels, c
                         value_marginals(labels, prediction, t)[labels.value(prediction.labels[t])]);
 }
 
+/// The usual output, with one label after each line.
+std::string with_labels(const Echo& echo, const Column& column) {
+  Texts endings;
+  size_t longest = 2;
+  for (size_t id = 0; id < column.vocabulary->size(); ++id)
+    longest = std::max(longest,
+                       endings.emplace_back(echo.separator + std::string((*column.vocabulary)[id])).size());
+  const std::string of_marker{echo.separator, 'O'};
+  std::string text(echo.text.size() + longest * echo.rows.size(), '\0');
+  char* out = text.data();
+  const char* in = echo.text.data();
+  const uint32_t* label = column.values.data();
+  for (const Echo::Row& row : echo.rows) {
+    const std::string& ending = row.is_token ? endings[*label++] : of_marker;
+    out = std::copy(std::exchange(in, echo.text.data() + row.end), echo.text.data() + row.end, out);
+    out = std::copy(ending.begin(), ending.end(), out);
+  }
+  text.resize(out - text.data());
+  return text.append(in, echo.text.data() + echo.text.size());
+}
+
 }  // namespace
 
 Echo echo_of(const Corpus& corpus) {
@@ -167,6 +188,7 @@ std::string conll_text(const Model& model, const TaggedBatch& batch, const Reque
   const bool detailed = shown.marginals || shown.nbest > 1;
   const size_t added = std::ranges::count(model.stages, false, &Stage::hidden) *
                        (std::max<size_t>(shown.nbest, 1) + (shown.marginals ? 1 : 0));
+  if (!detailed && added == 1 && !model.stages.back()->hidden) return with_labels(echo, *columns.back());
   std::string text;
   text.reserve(echo.text.size() + 12 * echo.rows.size());
   size_t copied = 0;

@@ -11,8 +11,6 @@ namespace hint::testing {
 namespace {
 
 using ::testing::UnorderedElementsAre;
-using Texts = std::vector<std::string>;
-
 std::vector<Template> templates_of(const std::string& text) {
   const Compilation compiled =
       compile("a.hint", "input pos\ninput size\nlexicon known = {\"b c\"}\nfeatures f {" + text + "}");

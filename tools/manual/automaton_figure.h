@@ -1,8 +1,8 @@
 // An automaton as a table of its arcs and, when it is small, a drawing.
 #pragma once
 
-#include "compiler/manual/page.h"
 #include "runtime/program/constraint.h"
+#include "tools/manual/page.h"
 
 namespace hint {
 

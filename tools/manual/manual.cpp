@@ -1,11 +1,11 @@
-#include "compiler/manual/manual.h"
+#include "tools/manual/manual.h"
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "compiler/manual/automaton_figure.h"
 #include "compiler/sema/symbols.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
+#include "tools/manual/automaton_figure.h"
 
 namespace hint {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/starter/survey.h"
+#include "tools/starter/survey.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <re2/re2.h>

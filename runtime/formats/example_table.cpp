@@ -5,12 +5,10 @@
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
 #include "runtime/data/cells.h"
-#include "runtime/data/example_formats.h"
+#include "runtime/formats/example_formats.h"
 
 namespace hint {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 /// The next row that is not empty, with each cell on one line and trimmed.
 std::optional<Texts> next_row(CellReader& rows) {

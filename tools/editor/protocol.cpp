@@ -1,4 +1,4 @@
-#include "compiler/editor/protocol.h"
+#include "tools/editor/protocol.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>

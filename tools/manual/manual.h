@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/driver/compile.h"
-#include "compiler/manual/page.h"
+#include "tools/manual/page.h"
 
 namespace hint {
 

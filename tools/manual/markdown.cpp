@@ -1,4 +1,4 @@
-#include "compiler/manual/markdown.h"
+#include "tools/manual/markdown.h"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

@@ -1,7 +1,7 @@
 // The first files of a new project.
 #pragma once
 
-#include "compiler/starter/survey.h"
+#include "tools/starter/survey.h"
 
 namespace hint {
 

@@ -1,12 +1,12 @@
 // Completion. The line that is being typed seldom parses, so what comes before the cursor is read as tokens.
 #include <llvm/ADT/StringRef.h>
 
-#include "compiler/editor/queries.h"
 #include "compiler/sema/builtins.h"
 #include "compiler/syntax/layout.h"
 #include "runtime/base/files.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
+#include "tools/editor/queries.h"
 
 namespace hint::lsp {
 namespace {

@@ -1,8 +1,8 @@
 // The specs that an editor has open, and what is wrong with them.
 #pragma once
 
-#include "compiler/editor/protocol.h"
 #include "compiler/sema/modules.h"
+#include "tools/editor/protocol.h"
 
 namespace hint::lsp {
 

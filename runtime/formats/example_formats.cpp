@@ -1,4 +1,4 @@
-#include "runtime/data/example_formats.h"
+#include "runtime/formats/example_formats.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -7,11 +7,10 @@
 #include "runtime/base/lists.h"
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
+#include "runtime/formats/records.h"
 
 namespace hint {
 namespace {
-
-using Texts = std::vector<std::string>;
 
 std::string trimmed(llvm::StringRef text) { return text.trim().str(); }
 
@@ -137,31 +136,26 @@ ExampleFormat aligned_rows_format() {
 
 ExampleFormat tree_format(size_t longest) {
   return [longest](LineReader& lines, const ExampleSink& sink) {
-    for_each_block(lines, [&](const Texts& block, size_t line) {
-      Texts fields(5);
-      size_t words = 0;
-      size_t furthest = 0;
-      for (size_t r = 0; r < block.size(); ++r) {
-        const Texts cells = split_at_tabs(block[r]);
-        if (block[r].starts_with('#') || cells[0].find_first_of("-.") != std::string::npos) continue;
+    const ReadOptions options{.fields = {{"word"}, {"lemma"}, {"upos"}, {"xpos"}, {"head"}}};
+    const RecordSource sentences = conllu_records(lines, options);
+    while (const std::optional<FileRecord> sentence = sentences()) {
+      const Texts& heads = sentence->columns.back().second;
+      Texts fields(options.fields.size());
+      for (size_t w = 0; w < heads.size(); ++w) {
         size_t head = 0;
-        if (cells.size() < 8 || cells[0] != std::to_string(++words) ||
-            !llvm::to_integer(cells[6], head, 10)) {
-          fail("bad-tree", {lines.name(), line + r},
-               "expected word {} of a CoNLL-U sentence, with ten cells between tabs and a number for its "
-               "head, but found {}",
-               std::max<size_t>(1, words), excerpt(block[r]));
+        if (!llvm::to_integer(heads[w], head, 10) || head > heads.size()) {
+          fail("bad-tree", {lines.name(), sentence->line},
+               "this sentence has {}, but the head of word {} is {}", counted(heads.size(), "word"), w + 1,
+               excerpt(heads[w]));
         }
-        for (size_t f = 0; f < 4; ++f) add_token(fields[f], cells[f + 1].empty() ? "_" : cells[f + 1]);
-        add_token(fields[4],
-                  head == 0 ? std::to_string(words - 1) : fmt::format("{}-{}", head - 1, words - 1));
-        furthest = std::max(furthest, head);
+        for (size_t f = 0; f + 1 < fields.size(); ++f) {
+          const std::string& cell = sentence->columns[f].second[w];
+          add_token(fields[f], cell.empty() ? "_" : cell);
+        }
+        add_token(fields.back(), head == 0 ? std::to_string(w) : fmt::format("{}-{}", head - 1, w));
       }
-      if (furthest > words)
-        fail("bad-tree", {lines.name(), line}, "this sentence has {}, but a head is word {}",
-             counted(words, "word"), furthest);
-      if (words > 0 && words <= longest) sink(fields, line);
-    });
+      if (heads.size() <= longest) sink(fields, sentence->line);
+    }
   };
 }
 

@@ -1,12 +1,12 @@
-#include "compiler/manual/page.h"
+#include "tools/manual/page.h"
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "compiler/manual/markdown.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/match.h"
 #include "runtime/base/wording.h"
 #include "runtime/report/markup.h"
+#include "tools/manual/markdown.h"
 
 namespace hint::page {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/editor/documents.h"
+#include "tools/editor/documents.h"
 
 #include "compiler/driver/compile.h"
 #include "runtime/base/files.h"

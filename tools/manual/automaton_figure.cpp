@@ -1,4 +1,4 @@
-#include "compiler/manual/automaton_figure.h"
+#include "tools/manual/automaton_figure.h"
 
 #include "compiler/driver/edges.h"
 #include "runtime/base/wording.h"

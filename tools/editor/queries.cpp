@@ -1,14 +1,14 @@
-#include "compiler/editor/queries.h"
+#include "tools/editor/queries.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include "compiler/manual/manual.h"
-#include "compiler/manual/markdown.h"
 #include "compiler/sema/builtins.h"
 #include "runtime/base/files.h"
 #include "runtime/base/wording.h"
+#include "tools/manual/manual.h"
+#include "tools/manual/markdown.h"
 
 namespace hint::lsp {
 namespace {

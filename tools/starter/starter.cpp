@@ -1,4 +1,4 @@
-#include "compiler/starter/starter.h"
+#include "tools/starter/starter.h"
 
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"

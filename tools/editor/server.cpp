@@ -1,9 +1,9 @@
-#include "compiler/editor/server.h"
+#include "tools/editor/server.h"
 
-#include "compiler/editor/documents.h"
-#include "compiler/editor/queries.h"
 #include "compiler/syntax/format.h"
 #include "runtime/base/version.h"
+#include "tools/editor/documents.h"
+#include "tools/editor/queries.h"
 
 namespace hint::lsp {
 namespace {

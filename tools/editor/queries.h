@@ -2,8 +2,8 @@
 // none.
 #pragma once
 
-#include "compiler/editor/protocol.h"
 #include "compiler/sema/symbols.h"
+#include "tools/editor/protocol.h"
 
 namespace hint::lsp {
 
