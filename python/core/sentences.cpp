@@ -1,5 +1,7 @@
 #include "python/core/sentences.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
 
@@ -14,8 +16,9 @@ namespace {
 size_t add_tokens(nb::handle sentence, Vocabulary& vocabulary, std::vector<uint32_t>& values) {
   const Items tokens(sentence, "a sentence as a list of tokens");
   for (size_t t = 0; t < tokens.size(); ++t) __builtin_prefetch(tokens[t].ptr());
-  for (size_t t = 0; t < tokens.size(); ++t)
-    values.push_back(vocabulary.intern(utf8(tokens[t], "a string for each token")));
+  llvm::SmallVector<std::string_view, 64> texts;
+  for (size_t t = 0; t < tokens.size(); ++t) texts.push_back(utf8(tokens[t], "a string for each token"));
+  vocabulary.intern({texts.data(), texts.size()}, values);
   return tokens.size();
 }
 

@@ -169,17 +169,24 @@ void ColumnReader::wrong_width(std::string_view row, size_t line) const {
        excerpt(row), tabs_ && fields_.size() == 1 ? "; only tabs separate this file's columns" : "");
 }
 
+/// Values wait to be interned together for as long as their lines last.
 void ColumnReader::add_token(Corpus& batch) {
-  for (size_t c = 0; c < kept_fields_.size(); ++c) {
-    batch.columns[c].values.push_back(vocabularies_[c]->intern(fields_[kept_fields_[c]]));
-  }
+  for (size_t c = 0; c < kept_fields_.size(); ++c) waiting_[c][waiting_tokens_] = fields_[kept_fields_[c]];
   ++batch.sequences.back().end;
+  if (++waiting_tokens_ == most_waiting) intern_waiting(batch);
+}
+
+void ColumnReader::intern_waiting(Corpus& batch) {
+  for (size_t c = 0; c < kept_fields_.size(); ++c)
+    vocabularies_[c]->intern(std::span(waiting_[c]).first(waiting_tokens_), batch.columns[c].values);
+  waiting_tokens_ = 0;
 }
 
 /// With room for as much as the batch before it had.
 Corpus ColumnReader::empty_batch() {
   Corpus batch;
   vocabularies_.resize(layout_.names.size() - std::ranges::count(layout_.names, "_"));
+  waiting_.resize(vocabularies_.size());
   for (const std::string& name : layout_.names) {
     if (name == "_") continue;
     std::shared_ptr<Vocabulary>& vocabulary = vocabularies_[batch.columns.size()];
@@ -223,10 +230,12 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
       marks_documents_ = true;
       ++document_;
     }
+    if (!ahead_.empty() || !lines_.has_more_at_hand()) intern_waiting(batch);
     in_sequence = token;
     const bool may_end = marker || (row.empty() && !(layout_.whole_documents && marks_documents_));
     if (may_end && (batch.tokens() >= batch_tokens || (ahead_.empty() && lines_.would_wait()))) break;
   }
+  intern_waiting(batch);
   last_tokens_ = batch.tokens();
   last_bytes_ = echo != nullptr ? echo->text.size() : 0;
   if (batch.sequences.empty() && !any_line) return std::nullopt;

@@ -1,6 +1,7 @@
 // Reads column files, a token a line with a blank line after each sequence, in batches of bounded size.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -56,6 +57,7 @@ class ColumnReader {
   bool is_comment(std::string_view row);
   Corpus empty_batch();
   void add_token(Corpus& batch);
+  void intern_waiting(Corpus& batch);
   [[noreturn]] void wrong_width(std::string_view row, size_t line) const;
 
   LineReader& lines_;
@@ -70,6 +72,9 @@ class ColumnReader {
   std::vector<std::string_view> fields_;
   std::vector<size_t> kept_fields_;
   std::vector<std::shared_ptr<Vocabulary>> vocabularies_;
+  static constexpr size_t most_waiting = 256;
+  std::vector<std::array<std::string_view, most_waiting>> waiting_;
+  size_t waiting_tokens_ = 0;
 
   size_t last_tokens_ = 0, last_bytes_ = 0;
   bool marks_documents_ = false;

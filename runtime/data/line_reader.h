@@ -22,8 +22,9 @@ class LineReader {
   LineReader(LineReader&&) noexcept;
   ~LineReader();
 
-  /// Valid until the next call.
+  /// Valid until the next call that is made without `has_more_at_hand`.
   std::optional<std::string_view> next();
+  bool has_more_at_hand() const { return at_ != complete_; }
 
   /// Whether the next line has yet to arrive, and may never while a partner on a pipe awaits an answer.
   bool would_wait() const;

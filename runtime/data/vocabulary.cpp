@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "runtime/base/diagnostic.h"
+
 namespace hint {
 namespace {
 
@@ -12,15 +14,31 @@ size_t slots_for(size_t texts) { return texts * (texts < 512 ? 8 : 2); }
 
 }  // namespace
 
-uint64_t Vocabulary::hash_of(std::string_view text) { return llvm::xxHash64(text); }
+Vocabulary::Key Vocabulary::hash_of(std::string_view text) {
+  return {llvm::xxHash64(text), uint64_t{text.empty() ? 14U : 15U} << 28U};
+}
 
-uint32_t Vocabulary::add(std::string_view text, uint64_t key, size_t slot) {
+uint32_t Vocabulary::add(std::string_view text, Key key, size_t slot) {
   const auto id = static_cast<uint32_t>(size());
-  slots_[slot] = {key, static_cast<uint32_t>(text.size()), id};
+  if (id > id_bits) fail("too-large", {}, "there are over 268 million different texts");
+  slots_[slot] = {{key.first, key.second | id}};
   text_ += text;
   starts_.push_back(text_.size());
   if (slots_for(size()) > slots_.size()) reserve(size() * (slots_.size() < 65536 ? 2 : 1));
   return id;
+}
+
+void Vocabulary::intern(std::span<const std::string_view> texts, std::vector<uint32_t>& ids) {
+  std::array<Key, 64> keys;
+  ids.resize(ids.size() + texts.size());
+  uint32_t* id = ids.data() + ids.size() - texts.size();
+  for (size_t count = 0; (count = std::min(texts.size(), keys.size())) > 0; texts = texts.subspan(count)) {
+    for (size_t i = 0; i < count; ++i) __builtin_prefetch(&slots_[first_slot(keys[i] = key_of(texts[i]))]);
+    for (size_t i = 0; i < count; ++i) {
+      const size_t slot = slot_of(texts[i], keys[i]);
+      *id++ = slots_[slot].vacant() ? add(texts[i], keys[i], slot) : slots_[slot].id();
+    }
+  }
 }
 
 void Vocabulary::reserve(size_t count) {
@@ -30,9 +48,9 @@ void Vocabulary::reserve(size_t count) {
   old.swap(slots_);
   shift_ = 64 - std::countr_zero(slots_.size());
   for (const Slot& slot : old) {
-    if (slot.id == vacant) continue;
-    size_t at = first_slot(slot.key);
-    while (slots_[at].id != vacant) at = (at + 1) & (slots_.size() - 1);
+    if (slot.vacant()) continue;
+    size_t at = first_slot(slot);
+    while (!slots_[at].vacant()) at = (at + 1) & (slots_.size() - 1);
     slots_[at] = slot;
   }
 }

@@ -1,5 +1,7 @@
 #include "runtime/features/extractor.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -13,7 +15,6 @@ Extractor::Extractor(const std::vector<Template>& templates, const FeatureIndex&
     : index_(index), growing_(growing) {
   for (const Template& feature : templates) {
     for (const Term& term : feature.terms) reach_ = std::max(reach_, std::abs(term.offset));
-    room(prefixes_, feature.terms.size() + 1);
   }
   std::vector<std::string> track_names;
   std::vector<std::string> value_names;
@@ -29,6 +30,7 @@ Extractor::Extractor(const std::vector<Template>& templates, const FeatureIndex&
       if (values == values_.size()) values_.emplace_back(cell.track, TermValues(here, reach_));
       plan.terms.emplace_back(values, cell);
       add_unique(plan.cells, cell);
+      plan.single = plan.single && values_[values].second.is_single();
       real_valued_ = real_valued_ || term.numeric || values_[values].second.is_vector();
     }
   }
@@ -48,7 +50,7 @@ bool Extractor::read(Evidence& evidence) {
 }
 
 std::span<const Sequence> Extractor::lay_out(std::span<const Sequence> sequences) {
-  constexpr size_t enough_tokens = 512;
+  constexpr size_t enough_tokens = 1024;
   const auto reach = static_cast<uint32_t>(reach_);
   positions_.clear();
   size_t count = 0;
@@ -69,63 +71,81 @@ std::span<const Sequence> Extractor::lay_out(std::span<const Sequence> sequences
   return sequences.first(count);
 }
 
-/// Gives each of `count` prefixes each value of the next term, and returns how many that makes.
-size_t Extractor::lengthen(const Plan& plan, size_t term, size_t count, std::span<const uint32_t> positions) {
-  const TermValues& values = values_[plan.terms[term].first].second;
-  const uint32_t* type_at = types(plan.terms[term].second);
-  const Prefix* before = prefixes_[term].data();
-  Prefix* after = room(prefixes_[term + 1], count);
-  size_t made = 0;
-  if (const uint32_t* only = values.only()) {
-    for (uint32_t i = 0; i < count; ++i) after[i].value = only[type_at[positions[before[i].place]]];
-    for (uint32_t i = 0; i < count; ++i) {
-      const uint32_t value = after[i].value;
-      after[made] = {FeatureIndex::key(before[i].key, value), before[i].place, before[i].factor, value, i};
-      made += value != TermValues::none ? 1 : 0;
+/// The choice is the position.
+size_t Extractor::propose_one_each(const Plan& plan, std::span<const uint32_t> positions) {
+  llvm::SmallVector<std::pair<const uint32_t*, const uint32_t*>> terms;
+  for (const auto& [values, cell] : plan.terms)
+    terms.emplace_back(values_[values].second.only(), types(cell));
+  const uint64_t start = FeatureIndex::key(plan.family);
+  Candidate* candidates = room(candidates_, positions.size());
+  size_t count = 0;
+  for (uint32_t place = 0; place < positions.size(); ++place) {
+    const uint32_t position = positions[place];
+    uint64_t key = start;
+    uint32_t largest = 0;
+    for (const auto& [only, type_at] : terms) {
+      const uint32_t value = only[type_at[position]];
+      key = FeatureIndex::key(key, value);
+      largest = std::max(largest, value);
     }
-    return made;
+    candidates[count] = {key, place, position};
+    count += largest != TermValues::none ? 1 : 0;
   }
-  const FeatureLists& lists = values.lists();
-  for (uint32_t i = 0; i < count; ++i) {
-    const Prefix prefix = before[i];
-    const uint32_t type = type_at[positions[prefix.place]];
-    after = room(prefixes_[term + 1], made + lists[type].size());
-    for (uint32_t at = lists.starts[type], end = lists.starts[type + 1]; at < end; ++at) {
-      const uint64_t key = values.is_number() ? prefix.key : FeatureIndex::key(prefix.key, lists.ids[at]);
-      after[made++] = {key, prefix.place, prefix.factor * lists.value(at), lists.ids[at], i};
-    }
-  }
-  return made;
+  return count;
 }
 
-std::span<const uint32_t> Extractor::tuple_of(const Plan& plan, size_t prefix) {
-  uint32_t* const end = room(tuple_, plan.terms.size() + 1) + plan.terms.size() + 1;
-  uint32_t* begin = end;
-  for (size_t term = plan.terms.size(); term > 0; prefix = prefixes_[term--][prefix].shorter) {
-    if (!values_[plan.terms[term - 1].first].second.is_number()) *--begin = prefixes_[term][prefix].value;
+/// Proposes each combination of the values of the terms from `term` on. The choice is one of `tuples_`.
+void Extractor::propose_all(const Plan& plan, size_t term, uint32_t position, Candidate so_far,
+                            float factor) {
+  if (term == plan.terms.size()) {
+    so_far.choice = static_cast<uint32_t>(factors_.size());
+    room(candidates_, factors_.size() + 1)[factors_.size()] = so_far;
+    factors_.push_back(factor);
+    if (growing_ == nullptr) return;
+    for (const uint32_t part : tuple_) tuples_.ids.push_back(part);
+    return tuples_.end_list();
   }
-  *--begin = plan.family;
-  return {begin, end};
+  const TermValues& values = values_[plan.terms[term].first].second;
+  const FeatureLists& lists = values.lists();
+  const auto [begin, end] = values.extent(types(plan.terms[term].second)[position]);
+  for (size_t at = begin; at < end; ++at) {
+    if (values.is_number()) return propose_all(plan, term + 1, position, so_far, factor * lists.value(at));
+    tuple_.push_back(lists.ids[at]);
+    propose_all(plan, term + 1, position, {FeatureIndex::key(so_far.key, lists.ids[at]), so_far.place},
+                factor * lists.value(at));
+    tuple_.pop_back();
+  }
+}
+
+std::span<const uint32_t> Extractor::tuple_of(const Plan& plan, const Candidate& candidate) {
+  if (!plan.single) return tuples_[candidate.choice];
+  tuple_.resize(1);
+  for (const auto& [values, cell] : plan.terms)
+    tuple_.push_back(values_[values].second.only()[types(cell)[candidate.choice]]);
+  return tuple_;
 }
 
 std::span<Hit> Extractor::fire(size_t index, std::span<const uint32_t> positions) {
-  constexpr size_t ahead = 512;
+  constexpr size_t ahead = 32;
   const Plan& plan = plans_[index];
-  size_t count = positions.size();
-  Prefix* prefixes = room(prefixes_[0], count);
-  for (uint32_t i = 0; i < count; ++i) prefixes[i] = {FeatureIndex::key(plan.family), i};
-  for (size_t term = 0; term < plan.terms.size(); ++term) count = lengthen(plan, term, count, positions);
+  tuple_.assign(1, plan.family);
+  factors_.clear();
+  tuples_.clear();
+  for (uint32_t place = 0; !plan.single && place < positions.size(); ++place)
+    propose_all(plan, 0, positions[place], {FeatureIndex::key(plan.family), place}, 1);
+  const size_t count = plan.single ? propose_one_each(plan, positions) : factors_.size();
 
-  prefixes = prefixes_[plan.terms.size()].data();
+  const Candidate* candidates = candidates_.data();
+  const float* factors = plan.single ? nullptr : factors_.data();
   Hit* hits = room(hits_, count);
   size_t found = 0;
-  for (size_t i = 0; i < std::min(ahead, count); ++i) index_.prefetch(prefixes[i].key);
+  for (size_t i = 0; i < std::min(ahead, count); ++i) index_.prefetch(candidates[i].key);
   for (size_t i = 0; i < count; ++i) {
-    if (i + ahead < count) index_.prefetch(prefixes[i + ahead].key);
-    uint32_t feature = index_.find(prefixes[i].key);
+    index_.prefetch(candidates[std::min(i + ahead, count - 1)].key);
+    uint32_t feature = index_.find(candidates[i].key);
     if (growing_ != nullptr && feature == KeyTable::absent)
-      feature = growing_->add(prefixes[i].key, tuple_of(plan, i));
-    hits[found] = {prefixes[i].place, feature, prefixes[i].factor};
+      feature = growing_->add(candidates[i].key, tuple_of(plan, candidates[i]));
+    hits[found] = {candidates[i].place, feature, factors != nullptr ? factors[i] : 1};
     found += feature != KeyTable::absent ? 1 : 0;
   }
   return {hits, found};

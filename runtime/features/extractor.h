@@ -1,6 +1,6 @@
 // Runs feature templates over sequences without building a string per token.
 //
-// It works on a stretch of some hundreds of tokens, a template at a time and a term at a time. The loops are
+// It works on a stretch of some hundreds of tokens, a template at a time. The loops are
 // then long and simple, and the lookups of many tokens wait for memory together.
 #pragma once
 
@@ -58,17 +58,18 @@ class Extractor {
     /// For each term, its place in `values_`, and its cell.
     std::vector<std::pair<size_t, Cell>> terms;
     std::vector<Cell> cells;
+    /// Each term has at most one value, and no factor.
+    bool single = true;
   };
-  /// A feature's first terms: their hash and factor, the last one's value, and the prefix before that.
-  struct Prefix {
+  /// A feature that the index may have. `choice` says where to find its tuple, in case the index gains it.
+  struct Candidate {
     uint64_t key = 0;
-    uint32_t place = 0;
-    float factor = 1;
-    uint32_t value = 0, shorter = 0;
+    uint32_t place = 0, choice = 0;
   };
 
-  size_t lengthen(const Plan& plan, size_t term, size_t count, std::span<const uint32_t> positions);
-  std::span<const uint32_t> tuple_of(const Plan& plan, size_t prefix);
+  size_t propose_one_each(const Plan& plan, std::span<const uint32_t> positions);
+  void propose_all(const Plan& plan, size_t term, uint32_t position, Candidate so_far, float factor);
+  std::span<const uint32_t> tuple_of(const Plan& plan, const Candidate& candidate);
 
   const FeatureIndex& index_;
   FeatureIndex* growing_;
@@ -80,8 +81,10 @@ class Extractor {
 
   size_t generation_ = 0;
   std::vector<uint32_t> positions_, tuple_;
-  /// By the number of terms.
-  std::vector<std::vector<Prefix>> prefixes_;
+  std::vector<Candidate> candidates_;
+  /// Of a plan that is not single: the factor of each candidate, and its tuple.
+  std::vector<float> factors_;
+  FeatureLists tuples_;
   std::vector<Hit> hits_, all_hits_;
 };
 

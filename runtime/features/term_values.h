@@ -21,11 +21,17 @@ class TermValues {
     types_ = 0;
   }
 
-  /// Most terms have at most one value. This is then that of each type, or `none`; otherwise it is null.
-  const uint32_t* only() const { return single_ ? lists_.ids.data() : nullptr; }
+  /// Most terms have at most one value, and `only` then has that of each type, or `none`.
+  bool is_single() const { return single_; }
+  const uint32_t* only() const { return lists_.ids.data(); }
   static constexpr uint32_t none = UINT32_MAX;
 
-  /// For the other terms, a list for each type. A number has one value, 0, with itself as the factor. A
+  /// Where a type's values lie in `lists`, for any term.
+  std::pair<size_t, size_t> extent(size_t type) const {
+    if (single_) return {type, type + (only()[type] != none ? 1 : 0)};
+    return {lists_.starts[type], lists_.starts[type + 1]};
+  }
+  /// A number has one value, 0, with itself as the factor. A
   /// vector's values are the numbers of its dimensions, each with its component as the factor.
   const FeatureLists& lists() const { return lists_; }
   bool is_number() const { return term_.numeric; }

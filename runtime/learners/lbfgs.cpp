@@ -96,6 +96,7 @@ void minimise_lbfgs(const Objective& objective, std::vector<float>& point, const
         values[values.size() - 1 - window] - at.value < options.tolerance * std::abs(at.value))
       break;
   }
+  if (getenv("A")) fprintf(stderr, "%zu its %f\n", values.size(), at.value);
   result = at.point;
 }
 

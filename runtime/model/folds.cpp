@@ -1,6 +1,7 @@
 #include "runtime/model/folds.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "runtime/base/diagnostic.h"
@@ -15,6 +16,18 @@ constexpr uint32_t unseen = UINT32_MAX;
 constexpr size_t most_cells = 3;
 constexpr unsigned cell_bits = 21;
 constexpr size_t most_floats = size_t{12} << 20U;
+constexpr size_t most_direct_entries = size_t{1} << 20U;
+
+/// The types of the cells at each token, side by side in one number.
+template <class Key>
+void pack_types(const Extractor& extractor, std::span<const Cell> cells, unsigned bits, Key* keys) {
+  const std::span<const uint32_t> positions = extractor.positions();
+  std::fill_n(keys, positions.size(), 0);
+  for (const Cell cell : cells) {
+    const uint32_t* types = extractor.types(cell);
+    for (size_t t = 0; t < positions.size(); ++t) keys[t] = keys[t] << bits | types[positions[t]];
+  }
+}
 
 }  // namespace
 
@@ -24,6 +37,7 @@ Folds::Folds(const Stage& stage, Extractor& extractor)
   std::iota(plans.begin(), plans.end(), 0);
   std::ranges::stable_sort(plans, std::greater(), [&](size_t plan) { return extractor.cells(plan).size(); });
   for (const size_t plan : plans) place(plan);
+  for (Fold& fold : folds_) share_table(fold);
   forget();
 }
 
@@ -38,71 +52,79 @@ void Folds::place(size_t plan) {
   (covering != folds_.end() ? *covering : folds_.emplace_back(Fold{cells})).plans.push_back(plan);
 }
 
+void Folds::share_table(Fold& fold) {
+  const auto shifted = [&](Cell cell) { return Cell{cell.track, cell.offset - fold.cells[0].offset}; };
+  const std::vector<Cell> shape = mapped(fold.cells, shifted);
+  fold.table = std::ranges::find(tables_, shape, &Table::shape) - tables_.begin();
+  if (fold.table == tables_.size()) tables_.push_back({shape});
+  fold.column = tables_[fold.table].folds++;
+}
+
 void Folds::forget() {
   matrix_.assign(stride_, 0);
-  for (Fold& fold : folds_) {
-    fold.slot_of_key = {};
-    fold.row_of_slot.clear();
+  for (Table& table : tables_) {
+    table.slot_of_key = {};
+    table.rows.assign(table.bits > 0 ? table.folds << (table.bits * table.shape.size()) : 0, unseen);
   }
 }
 
 void Folds::read(bool afresh, size_t tokens) {
-  if (afresh) forget();
+  const bool large = tokens > 10'000;
   // Address space only; it saves copying the rows as they grow.
-  if (tokens > 10'000) matrix_.reserve(most_floats + most_floats / 8);
-  for (const Fold& fold : folds_) {
-    for (const Cell cell : fold.cells) {
-      if (fold.cells.size() > 1 && extractor_.type_count(cell) >> cell_bits != 0)
-        fail("too-large", {}, "{} has over two million different values", to_text(extractor_.source(cell)));
+  if (large) matrix_.reserve(most_floats + most_floats / 8);
+  for (Table& table : tables_) {
+    if (table.shape.size() < 2) continue;
+    const Cell widest =
+        std::ranges::max(table.shape, {}, [&](Cell cell) { return extractor_.type_count(cell); });
+    const size_t types = extractor_.type_count(widest);
+    if (types >> cell_bits != 0)
+      fail("too-large", {}, "{} has over two million different values", to_text(extractor_.source(widest)));
+    const auto needed = std::max(table.bits, static_cast<unsigned>(std::bit_width(types)));
+    const bool fits = table.folds << std::min<size_t>(needed * table.shape.size(), 32) <= most_direct_entries;
+    const unsigned bits = fits && (large || table.bits > 0) ? needed : 0;
+    afresh = std::exchange(table.bits, bits) != bits || afresh;
+  }
+  if (afresh) forget();
+}
+
+/// Where each token's row stands in the fold's table.
+void Folds::find_entries(const Fold& fold) {
+  Table& table = tables_[fold.table];
+  const size_t tokens = extractor_.positions().size();
+  uint32_t* entries = room(entries_, tokens);
+  if (fold.cells.size() == 1) table.rows.resize(extractor_.type_count(fold.cells[0]) * table.folds, unseen);
+  if (fold.cells.size() == 1 || table.bits > 0) {
+    pack_types(extractor_, fold.cells, table.bits, entries);
+  } else {
+    uint64_t* keys = room(keys_, tokens);
+    pack_types(extractor_, fold.cells, cell_bits, keys);
+    for (size_t t = 0; t < tokens; ++t) table.slot_of_key.prefetch(keys[t] = scramble(keys[t]));
+    for (size_t t = 0; t < tokens; ++t) {
+      entries[t] = table.slot_of_key.find_or_add(keys[t], [&] {
+        table.rows.resize(table.rows.size() + table.folds, unseen);
+        return static_cast<uint32_t>(table.rows.size() / table.folds - 1);
+      });
     }
   }
+  const auto [folds, column] = std::pair<uint32_t, uint32_t>(table.folds, fold.column);
+  for (size_t t = 0; t < tokens; ++t) entries[t] = entries[t] * folds + column;
 }
 
-void Folds::find_slots(Fold& fold) {
-  const std::span<const uint32_t> positions = extractor_.positions();
-  uint32_t* slots = room(slots_, positions.size());
-  if (fold.cells.size() == 1) {
-    const uint32_t* types = extractor_.types(fold.cells[0]);
-    fold.row_of_slot.resize(extractor_.type_count(fold.cells[0]), unseen);
-    for (size_t t = 0; t < positions.size(); ++t)
-      __builtin_prefetch(&fold.row_of_slot[slots[t] = types[positions[t]]]);
-    return;
+void Folds::sum_new_rows(const Fold& fold, std::span<const uint32_t> tokens) {
+  std::vector<uint32_t>& table = tables_[fold.table].rows;
+  new_entries_.clear();
+  new_positions_.clear();
+  for (const uint32_t t : tokens) {
+    // A key has row 0 until a feature fires.
+    if (std::exchange(table[entries_[t]], 0) == 0) continue;
+    new_entries_.push_back(entries_[t]);
+    new_positions_.push_back(extractor_.positions()[t]);
   }
-  keys_.assign(positions.size(), 0);
-  uint64_t* keys = keys_.data();
-  for (const Cell cell : fold.cells) {
-    const uint32_t* types = extractor_.types(cell);
-    for (size_t t = 0; t < positions.size(); ++t) keys[t] = keys[t] << cell_bits | types[positions[t]];
-  }
-  for (size_t t = 0; t < positions.size(); ++t) fold.slot_of_key.prefetch(keys[t] = scramble(keys[t]));
-  for (size_t t = 0; t < positions.size(); ++t) {
-    slots[t] = fold.slot_of_key.find_or_add(keys[t], [&] {
-      fold.row_of_slot.push_back(unseen);
-      return static_cast<uint32_t>(fold.row_of_slot.size() - 1);
-    });
-  }
-}
-
-void Folds::sum_new_rows(Fold& fold) {
-  const std::span<const uint32_t> positions = extractor_.positions();
-  uint32_t* row_of_slot = fold.row_of_slot.data();
-  uint32_t* new_slots = room(new_slots_, positions.size());
-  uint32_t* new_positions = room(new_positions_, positions.size());
-  size_t count = 0;
-  // Nobody can predict which keys are new, so this has no branch. A new key has row 0 until a feature fires.
-  for (size_t t = 0; t < positions.size(); ++t) {
-    uint32_t& row = row_of_slot[new_slots[count] = slots_[t]];
-    new_positions[count] = positions[t];
-    const uint32_t is_new = row == unseen ? 1 : 0;
-    count += is_new;
-    row += is_new;
-  }
-  if (count == 0) return;
   hits_.clear();
-  for (const size_t plan : fold.plans) append(hits_, extractor_.fire(plan, {new_positions, count}));
+  for (const size_t plan : fold.plans) append(hits_, extractor_.fire(plan, new_positions_));
   auto rows = static_cast<uint32_t>(matrix_.size() / stride_);
   for (Hit& hit : hits_) {
-    uint32_t& row = row_of_slot[new_slots[hit.place]];
+    uint32_t& row = table[new_entries_[hit.place]];
     hit.place = row = row != 0 ? row : rows++;
   }
   matrix_.resize(rows * stride_);
@@ -110,14 +132,24 @@ void Folds::sum_new_rows(Fold& fold) {
 }
 
 kernels::RowLists Folds::rows() {
-  if (matrix_.size() > most_floats) forget();
+  const auto is_full = [](const Table& table) { return table.rows.size() > most_floats; };
+  if (matrix_.size() > most_floats || std::ranges::any_of(tables_, is_full)) forget();
   const size_t tokens = extractor_.positions().size();
   const size_t width = folds_.size();
-  uint32_t* rows = room(rows_, tokens * width);
+  uint32_t* const rows = room(rows_, tokens * width);
+  uint32_t* const missing = room(unseen_, tokens);
   for (size_t f = 0; f < width; ++f) {
-    find_slots(folds_[f]);
-    sum_new_rows(folds_[f]);
-    for (size_t t = 0; t < tokens; ++t) rows[t * width + f] = folds_[f].row_of_slot[slots_[t]];
+    find_entries(folds_[f]);
+    const uint32_t* entries = entries_.data();
+    const uint32_t* table = tables_[folds_[f].table].rows.data();
+    size_t count = 0;
+    // Nobody can predict which keys are new, so this has no branch.
+    for (uint32_t t = 0; t < tokens; ++t) {
+      missing[count] = t;
+      count += (rows[t * width + f] = table[entries[t]]) == unseen ? 1 : 0;
+    }
+    if (count > 0) sum_new_rows(folds_[f], {missing, count});
+    for (const uint32_t t : std::span(missing, count)) rows[t * width + f] = table[entries[t]];
   }
   return {.ids = rows, .width = width};
 }

@@ -26,29 +26,41 @@ class Folds {
   const std::vector<size_t>& loose() const { return loose_; }
 
  private:
+  /// Folds that differ only by a shift share one of these, so that the rows of a key are found together.
+  struct Table {
+    /// The cells of its folds, shifted to start at 0.
+    std::vector<Extractor::Cell> shape;
+    size_t folds = 0;
+    /// A key is its own slot if there is one cell, or if `bits` is not 0 and holds each cell's type. Other
+    /// keys are numbered by `slot_of_key`.
+    unsigned bits = 0;
+    KeyTable slot_of_key;
+    /// Slots x folds.
+    std::vector<uint32_t> rows;
+  };
   struct Fold {
     std::vector<Extractor::Cell> cells;
     std::vector<size_t> plans;
-    /// With one cell a key's slot is its type; with more, they are numbered here.
-    KeyTable slot_of_key;
-    std::vector<uint32_t> row_of_slot;
+    size_t table = 0, column = 0;
   };
 
   void place(size_t plan);
+  void share_table(Fold& fold);
   void forget();
-  void find_slots(Fold& fold);
-  void sum_new_rows(Fold& fold);
+  void find_entries(const Fold& fold);
+  void sum_new_rows(const Fold& fold, std::span<const uint32_t> tokens);
 
   const Stage& stage_;
   Extractor& extractor_;
   size_t stride_;
+  std::vector<Table> tables_;
   std::vector<Fold> folds_;
   std::vector<size_t> loose_;
   /// Row 0 is zeros, and shared by all keys without features.
   Floats matrix_;
 
   std::vector<uint64_t> keys_;
-  std::vector<uint32_t> slots_, new_slots_, new_positions_, rows_;
+  std::vector<uint32_t> entries_, unseen_, new_entries_, new_positions_, rows_;
   std::vector<Hit> hits_;
 };
 

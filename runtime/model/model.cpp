@@ -55,10 +55,13 @@ void Stage::add_weights(std::span<const Hit> hits, float* matrix) const {
   const size_t stride = layout().stride();
   const uint32_t* starts = weights.starts.data() + layout().feature_row(0);
   const SparseRows::Entry* entries = weights.entries.data();
-  // Two passes, since finding where a feature's weights lie is itself a miss in the cache.
-  for (const Hit& hit : hits) __builtin_prefetch(starts + hit.feature);
-  for (const Hit& hit : hits) __builtin_prefetch(entries + starts[hit.feature]);
-  for (const auto [place, feature, value] : hits) {
+  // Two stages ahead, since finding where a feature's weights lie is itself a miss in the cache.
+  constexpr size_t ahead = 12;
+  for (size_t i = 0; i < hits.size() + 2 * ahead; ++i) {
+    if (i < hits.size()) __builtin_prefetch(starts + hits[i].feature);
+    if (i - ahead < hits.size()) __builtin_prefetch(entries + starts[hits[i - ahead].feature]);
+    if (i < 2 * ahead) continue;
+    const auto [place, feature, value] = hits[i - 2 * ahead];
     float* row = matrix + place * stride;
     for (size_t at = starts[feature], end = starts[feature + 1]; at < end; ++at)
       row[entries[at].label] += value * entries[at].weight;
