@@ -1,4 +1,5 @@
 // Reads the command line, runs one command, and turns its errors into messages and an exit status.
+#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
@@ -267,6 +268,11 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   using namespace hint;
+#ifdef __GLIBC__
+  // Batches come and go, and would otherwise give their memory back only to fault it in again.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
   try {
     return cli::CommandLine().run(argc, argv);
   } catch (const Error& error) {

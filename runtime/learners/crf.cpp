@@ -127,31 +127,6 @@ std::vector<uint32_t> supported_weights(ChainSpace& space, const Lesson& lesson)
   return indices;
 }
 
-/// A guess at the inverse of each weight's curvature, which grows with how often its feature occurs. Without
-/// it L-BFGS spends most of its iterations on finding out that a tag is commoner than a word pair.
-std::vector<float> curvature_scales(const ChainSpace& space, const Lesson& lesson,
-                                    std::span<const uint32_t> indices, float l2) {
-  const ChainLayout& layout = space.layout();
-  std::vector<float> mass(layout.rows());
-  float tokens = 0;
-  for (size_t e = 0; e < lesson.examples.size(); ++e) {
-    const float weight = lesson.examples[e].weight;
-    for (size_t t = 0; weight > 0 && t < space.length(e); ++t, tokens += weight) {
-      const kernels::Rows rows = space.rows(e)[t];
-      for (size_t i = 0; i < rows.count; ++i) mass[rows.ids[i]] += weight * rows.value(i) * rows.value(i);
-      const kernels::Rows pairs = space.pair_rows(e, t);
-      for (size_t i = 0; i < pairs.count; ++i) mass[pairs.ids[i]] += weight * pairs.value(i) * pairs.value(i);
-    }
-  }
-  std::fill_n(mass.begin(), layout.feature_row(0), tokens / static_cast<float>(layout.labels));
-  for (size_t row = layout.pair_row(0); row < mass.size(); row += layout.labels)
-    std::fill_n(&mass[row], layout.labels, float{mass[row]});
-  const float A = getenv("A") ? atof(getenv("A")) : 0.01, B = getenv("B") ? atof(getenv("B")) : 1;
-  return mapped(indices, [&](uint32_t index) {
-    return 1 / (2 * std::max(l2, 0.1F) + A * std::pow(mass[index / layout.stride()], B));
-  });
-}
-
 Floats fit_batch(ChainSpace& space, const Lesson& lesson, const Settings& settings) {
   const std::vector<uint32_t> indices = supported_weights(space, lesson);
   const float l2 = setting(settings, "l2", 1);
@@ -184,8 +159,7 @@ Floats fit_batch(ChainSpace& space, const Lesson& lesson, const Settings& settin
   minimise_lbfgs(objective, point,
                  {.l1 = settings.get_or("l1", 0.0),
                   .iterations = static_cast<size_t>(settings.get_or("epochs", 500.0)),
-                  .progress = lesson.progress,
-                  .scales = curvature_scales(space, lesson, indices, l2)});
+                  .progress = lesson.progress});
   place(point);
   return weights;
 }

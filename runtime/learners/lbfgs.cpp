@@ -37,15 +37,15 @@ Vector steepest(const Iterate& at, float l1) {
 }
 
 /// The two-loop recursion.
-Vector direction(const Vector& slope, const std::deque<Correction>& history, const Vector& scales) {
+Vector direction(const Vector& slope, const std::deque<Correction>& history) {
   Vector way = -slope;
-  if (history.empty()) return way.cwiseProduct(scales).normalized();
+  if (history.empty()) return way / slope.norm();
   std::vector<float> shares(history.size());
   for (size_t i = history.size(); i-- > 0;) {
     shares[i] = history[i].moved.dot(way) / history[i].curvature;
     way -= shares[i] * history[i].turned;
   }
-  way = way.cwiseProduct(scales) * (history.back().curvature / history.back().turned.cwiseAbs2().dot(scales));
+  way *= history.back().curvature / history.back().turned.squaredNorm();
   for (size_t i = 0; i < history.size(); ++i) {
     way += (shares[i] - history[i].turned.dot(way) / history[i].curvature) * history[i].moved;
   }
@@ -73,14 +73,12 @@ void minimise_lbfgs(const Objective& objective, std::vector<float>& point, const
   constexpr size_t window = 10;
   Eigen::Map<Vector> result(point.data(), static_cast<Eigen::Index>(point.size()));
   Iterate at = evaluate(objective, result, options.l1);
-  Vector scales = Vector::Ones(result.size());
-  std::ranges::copy(options.scales, scales.data());
   std::deque<Correction> history;
   std::vector<double> values{at.value};
   while (values.size() <= options.iterations) {
     const Vector slope = steepest(at, static_cast<float>(options.l1));
     if (!(slope.norm() > 1e-6F)) break;
-    Vector way = direction(slope, history, scales);
+    Vector way = direction(slope, history);
     if (options.l1 > 0) way = (way.array() * slope.array() < 0).select(way, 0);
     Iterate next;
     if (!search_line(objective, at, slope, way, options.l1, next)) break;
@@ -96,7 +94,6 @@ void minimise_lbfgs(const Objective& objective, std::vector<float>& point, const
         values[values.size() - 1 - window] - at.value < options.tolerance * std::abs(at.value))
       break;
   }
-  if (getenv("A")) fprintf(stderr, "%zu its %f\n", values.size(), at.value);
   result = at.point;
 }
 

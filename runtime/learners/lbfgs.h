@@ -17,8 +17,6 @@ struct LbfgsOptions {
   /// Stop when ten iterations lower the objective by less than this share.
   double tolerance = 1e-4;
   std::function<void(double done)> progress = [](double) {};
-  /// In proportion to the inverse curvature along each axis, as far as that is known; or empty.
-  std::vector<float> scales;
 };
 
 /// Moves `point` to a minimum of objective + l1 * |point|.

@@ -38,7 +38,7 @@ class InOrder {
       }
       job.done = true;
     });
-    while (!jobs_.empty() && (jobs_.size() > 3 * threads_ || jobs_.front().done)) deliver_oldest();
+    while (!jobs_.empty() && (jobs_.size() > 2 * threads_ || jobs_.front().done)) deliver_oldest();
   }
 
   /// Call after the last push.
