@@ -19,10 +19,13 @@ def f1_of(sentences: list[Sentence], labels: list[list[str]], work: Path) -> flo
 
 def training(data: Path, work: Path) -> crfsuite.Peer:
     train, test = (corpora.read(data / f"conll2000/{part}.txt.gz") for part in ("train", "test"))
-    for algorithm, repeats, systems in [("ap", 5, ["perceptron"]), ("lbfgs", 1, ["crf", "quick", "lbfgs"])]:
+    for algorithm, repeats, systems in [("ap", 5, ["perceptron"]), ("lbfgs", 1, ["crf", "lbfgs"])]:
         peer = crfsuite.Peer(crfsuite.chunking, algorithm, work / algorithm)
         runs = [peer.run(train, test) for _ in range(repeats)]
-        theirs, their_f1 = statistics.median(time for time, _ in runs), f1_of(test, runs[0][1], work)
+        theirs, their_f1 = (
+            statistics.median(time for time, _ in runs),
+            f1_of(test, runs[0][1], work),
+        )
         for system in systems:
             command: Command = [HINT, "run", ROOT / "specs/chunking.hint", "--data", data, "-j1"]
             command = [*command, "--no-cache", "--out", work, "--only", f"chunking.{system}"]
@@ -39,11 +42,20 @@ def tagging(peer: crfsuite.Peer, model: Path, sentences: list[Sentence], work: P
     tag: Command = [HINT, "tag", model, text, "-j1"]
     items = peer.items(sentences)
     ours, theirs = seconds(tag, lambda: peer.tag(items), repeats=9)
-    row(f"`hint tag`, {corpora.tokens(sentences):,} tokens", ours, "CRFsuite", theirs, megabytes(tag))
+    row(
+        f"`hint tag`, {corpora.tokens(sentences):,} tokens",
+        ours,
+        "CRFsuite",
+        theirs,
+        megabytes(tag),
+    )
     in_memory = float(output_of([ROOT / "build/bench/hint_bench_tagging", model, text]))
     row("The same from C++, in memory", in_memory, "CRFsuite", theirs)
     *ours_each, theirs = seconds(
-        [*tag, "--marginals"], [*tag, "--format", "jsonl"], lambda: peer.tag_with_marginals(items), repeats=3
+        [*tag, "--marginals"],
+        [*tag, "--format", "jsonl"],
+        lambda: peer.tag_with_marginals(items),
+        repeats=3,
     )
     for job, ours in zip(["With `--marginals`", "As JSON, with confidences"], ours_each):
         row(job, ours, "CRFsuite's marginals", theirs)
@@ -65,7 +77,14 @@ def compare(data: Path, work: Path) -> None:
     model = work / "models/chunking.crf.model"
     sentences = corpora.conll_text(data)
     tagging(peer, model, sentences, work)
-    [start] = seconds([HINT, "tag", model, corpora.write(work / "one.txt", sentences[:1])], repeats=31)
+    [start] = seconds(
+        [HINT, "tag", model, corpora.write(work / "one.txt", sentences[:1])], repeats=31
+    )
     cells("Start, load and tag one sentence", duration(start), "", "")
     ours, theirs = (file.stat().st_size / 1e6 for file in (model, peer.model))
-    cells("The `crf` model's file", f"{ours:.1f} MB", f"CRFsuite: {theirs:.1f} MB", f"{theirs / ours:.1f}×")
+    cells(
+        "The `crf` model's file",
+        f"{ours:.1f} MB",
+        f"CRFsuite: {theirs:.1f} MB",
+        f"{theirs / ours:.1f}×",
+    )

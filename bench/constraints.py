@@ -31,7 +31,13 @@ def time_citations(data: Path, work: Path) -> None:
         test = data / "citations/citation_test.txt.gz"
         result = json.loads(output_of([ROOT / "build/bench/hint_bench_cbc", model, test]))
         note = f"{result['differing']} optima differ"
-        row(f"Decode 100 citations under 13 {strength} rules", result["hint"], "CBC", result["cbc"], note)
+        row(
+            f"Decode 100 citations under 13 {strength} rules",
+            result["hint"],
+            "CBC",
+            result["cbc"],
+            note,
+        )
 
 
 def compare(data: Path, work: Path) -> None:

@@ -33,7 +33,9 @@ def tokens(sentences: list[Sentence]) -> int:
 
 
 def accuracy(sentences: list[Sentence], labels: list[list[str]]) -> str:
-    right = sum(row[-1] == y for s, ys in zip(sentences, labels, strict=True) for row, y in zip(s, ys))
+    right = sum(
+        row[-1] == y for s, ys in zip(sentences, labels, strict=True) for row, y in zip(s, ys)
+    )
     return f"{100 * right / tokens(sentences):.2f}% right"
 
 

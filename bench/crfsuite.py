@@ -27,12 +27,16 @@ def chunking(sentence: Sentence) -> list[list[str]]:
             *(f"m{p0}|{p1}", f"n{p1}|{p2}", f"o{p2}|{p3}", f"p{p3}|{p4}"),
             *(f"q{p0}|{p1}|{p2}", f"r{p1}|{p2}|{p3}", f"s{p2}|{p3}|{p4}"),
         ]
-        for w0, w1, w2, w3, w4, p0, p1, p2, p3, p4 in zip(*(c[i:] for c in (w, p) for i in range(5)))
+        for w0, w1, w2, w3, w4, p0, p1, p2, p3, p4 in zip(
+            *(c[i:] for c in (w, p) for i in range(5))
+        )
     ]
 
 
 def _shape(word: str) -> str:
-    kinds = "".join("X" if c.isupper() else "x" if c.islower() else "d" if c.isdigit() else c for c in word)
+    kinds = "".join(
+        "X" if c.isupper() else "x" if c.islower() else "d" if c.isdigit() else c for c in word
+    )
     return re.sub(r"(.)\1+", r"\1", kinds)
 
 

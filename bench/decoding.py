@@ -25,13 +25,17 @@ def lattice(scores: Scores, arcs: str) -> fst.VectorFst:
     machine = fst.VectorFst(arcs)
     machine.add_states(len(scores) + 1)
     for t, y in np.ndindex(scores.shape):
-        machine.add_arc(t, fst.Arc(y + 1, y + 1, fst.Weight(machine.weight_type(), -scores[t, y]), t + 1))
+        machine.add_arc(
+            t, fst.Arc(y + 1, y + 1, fst.Weight(machine.weight_type(), -scores[t, y]), t + 1)
+        )
     return machine.set_start(0).set_final(len(scores))
 
 
 def acceptor(arcs: str) -> fst.VectorFst:
     """The well-formed outputs that meet SPEC. A state is the open type and the spans so far."""
-    states = [(name, people, places) for name in ["", *TYPES] for people in (0, 1) for places in (0, 1)]
+    states = [
+        (name, people, places) for name in ["", *TYPES] for people in (0, 1) for places in (0, 1)
+    ]
     machine = fst.VectorFst(arcs)
     machine.add_states(len(states))
     for source, (name, people, places) in enumerate(states):
@@ -39,13 +43,18 @@ def acceptor(arcs: str) -> fst.VectorFst:
         for y, label in enumerate(LABELS, 1):
             target = label[2:], people + (label == "B-PER"), places + (label == "B-LOC")
             if target in states and (label[0] != "I" or label[2:] == name):
-                machine.add_arc(source, fst.Arc(y, y, fst.Weight.one(machine.weight_type()), states.index(target)))
+                machine.add_arc(
+                    source,
+                    fst.Arc(y, y, fst.Weight.one(machine.weight_type()), states.index(target)),
+                )
     return machine.set_start(0).arcsort()
 
 
 def compare(data: Path, work: Path) -> None:
     random = np.random.default_rng(1)
-    inputs = [random.normal(size=(25, len(LABELS))) + 3 * np.eye(len(LABELS))[0] for _ in range(2000)]
+    inputs = [
+        random.normal(size=(25, len(LABELS))) + 3 * np.eye(len(LABELS))[0] for _ in range(2000)
+    ]
     decoder = hint.compile(SPEC).decoder("entity", LABELS)
     lattices, logs = ([lattice(scores, arcs) for scores in inputs] for arcs in ("standard", "log"))
     rules, log_rules = acceptor("standard"), acceptor("log")
@@ -61,13 +70,23 @@ def compare(data: Path, work: Path) -> None:
         return [(fst.shortestdistance(p), fst.shortestdistance(p, reverse=True)) for p in products]
 
     costs = [float(fst.shortestdistance(path, reverse=True)[path.start()]) for path in shortest(1)]
-    differing = sum(not math.isclose(-cost, best.score, abs_tol=1e-3) for cost, best in zip(costs, ours()))
+    differing = sum(
+        not math.isclose(-cost, best.score, abs_tol=1e-3) for cost, best in zip(costs, ours())
+    )
     times = seconds(ours, partial(shortest, 1), repeats=3)
-    row("Python: decode 2,000 arrays under two counts", times[0], "OpenFst", times[1], f"{differing} optima differ")
+    row(
+        "Python: decode 2,000 arrays under two counts",
+        times[0],
+        "OpenFst",
+        times[1],
+        f"{differing} optima differ",
+    )
     (work / "rules.hint").write_text(SPEC)
     lines = (json.dumps({"labels": LABELS, "scores": s.round(4).tolist()}) + "\n" for s in inputs)
     (work / "scores.jsonl").write_text("".join(lines))
-    [whole] = seconds([HINT, "decode", work / "rules.hint", work / "scores.jsonl", "--task", "entity", "-j1"])
+    [whole] = seconds(
+        [HINT, "decode", work / "rules.hint", work / "scores.jsonl", "--task", "entity", "-j1"]
+    )
     row("The same by `hint decode`, from JSON", whole, "OpenFst", times[1])
     times = seconds(partial(ours, 10), partial(shortest, 10), repeats=3)
     row("Python: the 10 best", times[0], "OpenFst", times[1])

@@ -63,7 +63,9 @@ def cells(*texts: str) -> None:
     print("| " + " | ".join(texts) + " |", flush=True)
 
 
-def row(job: str, ours: float, peer: str, theirs: float, note: str = "", peer_note: str = "") -> None:
+def row(
+    job: str, ours: float, peer: str, theirs: float, note: str = "", peer_note: str = ""
+) -> None:
     ratio = theirs / ours
     cells(
         job,

@@ -22,13 +22,22 @@ def run(system: str, work: Path) -> tuple[float, str]:
     return time, f"{metrics['accuracy']:.2f}% right"
 
 
-def against_crfsuite(job: str, system: str, algorithm: str, parts: tuple[list[Sentence], list[Sentence]], work: Path) -> crfsuite.Peer:
+def against_crfsuite(
+    job: str, system: str, algorithm: str, parts: tuple[list[Sentence], list[Sentence]], work: Path
+) -> crfsuite.Peer:
     for name, part in zip(("train.txt", "test.txt"), parts):
         corpora.write(work / name, part)
     peer = crfsuite.Peer(crfsuite.standard, algorithm, work / algorithm)
     theirs, labels = peer.run(*parts)
     ours, note = run(system, work)
-    row(f"Train and test `{system}`, {job}", ours, f"CRFsuite `{algorithm}`", theirs, note, corpora.accuracy(parts[1], labels))
+    row(
+        f"Train and test `{system}`, {job}",
+        ours,
+        f"CRFsuite `{algorithm}`",
+        theirs,
+        note,
+        corpora.accuracy(parts[1], labels),
+    )
     return peer
 
 
@@ -52,14 +61,24 @@ def against_vowpal_wabbit(parts: tuple[list[Sentence], list[Sentence]], work: Pa
 
     def search() -> None:
         learn = f"--search {len(labels)} --search_task sequence -b 24 -c --passes 3 --holdout_off"
-        for flags in (f"{learn} -d {work}/train.vw -f {work}/vw", f"-t -i {work}/vw -d {work}/test.vw -p {work}/vw.txt"):
+        for flags in (
+            f"{learn} -d {work}/train.vw -f {work}/vw",
+            f"-t -i {work}/vw -d {work}/test.vw -p {work}/vw.txt",
+        ):
             vowpalwabbit.Workspace(flags, quiet=True).finish()
 
     theirs, _ = timed(search)
     lines = (work / "vw.txt").read_text().splitlines()
     found = [[labels[int(y) - 1] for y in line.split()] for line in lines if line.strip()]
     ours, note = run("laso", work)
-    row("Train and test `laso`, 45 labels", ours, "Vowpal Wabbit `--search`, 3 passes", theirs, note, corpora.accuracy(parts[1], found))
+    row(
+        "Train and test `laso`, 45 labels",
+        ours,
+        "Vowpal Wabbit `--search`, 3 passes",
+        theirs,
+        note,
+        corpora.accuracy(parts[1], found),
+    )
 
 
 def lengths(model: Path, peer: crfsuite.Peer, text: list[Sentence], work: Path) -> None:
@@ -82,7 +101,9 @@ def compare(data: Path, work: Path) -> None:
     against_crfsuite("45 labels, 100 sentences", "crf", "lbfgs", (parts[0][:100], parts[1]), work)
     against_crfsuite("3 labels", "crf", "lbfgs", corpora.tagged(data, 3), work)
 
-    tweets = corpora.text_of(data / "wnut17/wnut17train.conll.gz").replace("\t\n", "\n").split("\n\n")
+    tweets = (
+        corpora.text_of(data / "wnut17/wnut17train.conll.gz").replace("\t\n", "\n").split("\n\n")
+    )
     peer.train([[line.split("\t") for line in tweet.split("\n") if line] for tweet in tweets])
     rich = train("bench/raw_text.hint", "rich", data, work)
     tag("with classes and lists; CRFsuite without", rich, peer, text, work)

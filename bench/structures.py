@@ -35,11 +35,20 @@ def compare(data: Path, work: Path) -> None:
     spec = "specs/transliteration.hint"
     names = table(data / "translit/wd_hebrew_20.gz", [0, 1])
     each = solve("monotone alignments", train(spec, "lclr", data, work), names)
-    learn("LCLR on 250 pairs and 6,225 mismatches", spec, ["--system", "lclr"], data, work, 6475 * each)
+    learn(
+        "LCLR on 250 pairs and 6,225 mismatches",
+        spec,
+        ["--system", "lclr"],
+        data,
+        work,
+        6475 * each,
+    )
 
     spec, flags = "specs/jlis_alignment.hint", ["--only", "alignment", *few]
     blocks = corpora.read(data / "phonetic-align/global.psa.gz", "\t")
-    pairs = [[" ".join(s for s in cells[1:] if s != "-") for cells in b[1:3]] for b in blocks[1::20]]
+    pairs = [
+        [" ".join(s for s in cells[1:] if s != "-") for cells in b[1:3]] for b in blocks[1::20]
+    ]
     each = solve("alignments of sounds", train(spec, "jlis", data, work, *flags), pairs)
     learn("J-LIS on 2,020 pairs", spec, ["--system", "jlis", *flags], data, work, 2020 * each)
 
@@ -47,4 +56,6 @@ def compare(data: Path, work: Path) -> None:
     solve("assignments", model, table(data / "word-align/mtref-test.tsv.gz", [1, 3]))
     model = train("specs/dependencies.hint", "supervised", data, work, *few)
     short = [s for s in corpora.treebank(data, "test") if 0 < len(s) <= 20]
-    solve("spanning trees", model, [[" ".join(word[c] for word in s) for c in (1, 3)] for s in short])
+    solve(
+        "spanning trees", model, [[" ".join(word[c] for word in s) for c in (1, 3)] for s in short]
+    )

@@ -20,12 +20,19 @@ def compare(data: Path, work: Path) -> None:
     sentences = corpora.conll_text(data)
     for copies in (1, 10):
         text = corpora.write(work / "all.txt", sentences * copies)
-        gain(f"Two threads: tag {corpora.tokens(sentences) * copies:,} tokens", [HINT, "tag", model, text], 15)
+        gain(
+            f"Two threads: tag {corpora.tokens(sentences) * copies:,} tokens",
+            [HINT, "tag", model, text],
+            15,
+        )
     spec: Command = [ROOT / "bench/raw_text.hint", "--data", data]
     learn: Command = [HINT, "train", *spec, "-o", work / "taught.model", "--system"]
     gain("Two threads: label and filter a pool of 3 million tokens", [*learn, "filter"])
     gain("Two threads: a whole default `one_sided`", [*learn, "guarded"], 3)
-    gain("Two threads: a grid of 8", [HINT, "run", *spec, "--only", "grid", "--no-cache", "--out", work])
+    gain(
+        "Two threads: a grid of 8",
+        [HINT, "run", *spec, "--only", "grid", "--no-cache", "--out", work],
+    )
 
     loaded = hint.load_model(model)
     with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None):

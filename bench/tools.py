@@ -36,23 +36,41 @@ def plain_audit(sentences: list[Sentence]) -> int:
     for sentence in sentences:
         length, broken, before = 0, False, "O"
         for _, pos, chunk in sentence:
-            length = 0 if chunk == "O" else length + 1 if chunk[0] == "I" and chunk[2:] == before[2:] else 1
+            length = (
+                0
+                if chunk == "O"
+                else length + 1
+                if chunk[0] == "I" and chunk[2:] == before[2:]
+                else 1
+            )
             broken, before = broken or length > 6 or (pos == "NNP" and length == 0), chunk
         compatible += not broken
     return compatible
 
 
 def audit_and_score(sentences: list[Sentence], work: Path) -> None:
-    columns = {name: corpora.column(sentences, c) for c, name in enumerate(["word", "pos", "chunk"])}
+    columns = {
+        name: corpora.column(sentences, c) for c, name in enumerate(["word", "pos", "chunk"])
+    }
     spec = hint.compile(RULES)
     differing = abs(spec.audit(columns).compatible - plain_audit(sentences))
     ours, theirs = seconds(partial(spec.audit, columns), partial(plain_audit, sentences))
-    row("Python: audit the CoNLL text by two rules", ours, "a loop written for them", theirs, f"counts differ by {differing}")
+    row(
+        "Python: audit the CoNLL text by two rules",
+        ours,
+        "a loop written for them",
+        theirs,
+        f"counts differ by {differing}",
+    )
 
     chunks = columns["chunk"]
     guesses = [[s[0], *s[:-1]] for s in chunks]
-    file = corpora.write(work / "scored.txt", [[[a, b] for a, b in zip(*pair)] for pair in zip(chunks, guesses)])
-    ours, theirs = seconds([HINT, "eval", file], partial(seqeval.metrics.f1_score, chunks, guesses), repeats=3)
+    file = corpora.write(
+        work / "scored.txt", [[[a, b] for a, b in zip(*pair)] for pair in zip(chunks, guesses)]
+    )
+    ours, theirs = seconds(
+        [HINT, "eval", file], partial(seqeval.metrics.f1_score, chunks, guesses), repeats=3
+    )
     row("`hint eval` of that text", ours, "seqeval, in memory", theirs)
 
 
@@ -62,35 +80,62 @@ def induce(sentences: list[list[str]]) -> None:
     rank = {word: r for r, (word, _) in enumerate(counts.most_common(), 1)}
     ids = np.array([r for sentence in sentences for r in (*map(rank.__getitem__, sentence), 0, 0)])
     kinds = np.minimum(ids, 10_000)
-    cells = np.tile(ids, 4), np.concatenate([np.roll(kinds, k) + 10_001 * i for i, k in enumerate((-2, -1, 1, 2))])
+    cells = (
+        np.tile(ids, 4),
+        np.concatenate([np.roll(kinds, k) + 10_001 * i for i, k in enumerate((-2, -1, 1, 2))]),
+    )
     words = sum(count > 1 for count in counts.values())
     matrix = coo_matrix((np.ones(len(cells[0]), np.float32), cells)).tocsr()[1 : words + 1].sqrt()
     vectors = normalize(randomized_svd(normalize(matrix), 100, n_iter=2, random_state=1)[0])
     for size in (128, 512):
-        KMeans(size, init="random", n_init=1, max_iter=12, random_state=1).fit(vectors[:30_000]).predict(vectors)
+        KMeans(size, init="random", n_init=1, max_iter=12, random_state=1).fit(
+            vectors[:30_000]
+        ).predict(vectors)
 
 
 def classes(data: Path, work: Path) -> None:
     sentences = corpora.column(corpora.news(data, 20), 0)
     spec = hint.load(ROOT / "bench/raw_text.hint", data=data)
     with threadpool_limits(1):
-        ours, theirs = seconds(partial(spec.train, "induced", threads=1), partial(induce, sentences), repeats=3)
-    row("Induce word classes from 3 million tokens", ours, "SciPy and scikit-learn, in memory", theirs)
+        ours, theirs = seconds(
+            partial(spec.train, "induced", threads=1), partial(induce, sentences), repeats=3
+        )
+    row(
+        "Induce word classes from 3 million tokens",
+        ours,
+        "SciPy and scikit-learn, in memory",
+        theirs,
+    )
 
 
 def estimator(train: list[Sentence], test: list[Sentence]) -> None:
-    X, new = ([[dict.fromkeys(names, 1.0) for names in crfsuite.standard(s)] for s in part] for part in (train, test))
+    X, new = (
+        [[dict.fromkeys(names, 1.0) for names in crfsuite.standard(s)] for s in part]
+        for part in (train, test)
+    )
     y = corpora.column(train, -1)
     settings = {"algorithm": "lbfgs", "c1": 0.1, "c2": 0.1, "max_iterations": 100}
     theirs, peer = timed(lambda: sklearn_crfsuite.CRF(**settings).fit(X, y))
     note = corpora.accuracy(test, list(peer.predict(new)))
-    for name, crf in [("with the same settings", hint.sklearn.CRF().set_params(**settings)), ("with its defaults", hint.sklearn.CRF())]:
+    for name, crf in [
+        ("with the same settings", hint.sklearn.CRF().set_params(**settings)),
+        ("with its defaults", hint.sklearn.CRF()),
+    ]:
         ours, _ = timed(partial(crf.fit, X, y))
-        row(f"`hint.sklearn` fit, {name}", ours, "sklearn-crfsuite", theirs, corpora.accuracy(test, list(crf.predict(new))), note)
+        row(
+            f"`hint.sklearn` fit, {name}",
+            ours,
+            "sklearn-crfsuite",
+            theirs,
+            corpora.accuracy(test, list(crf.predict(new))),
+            note,
+        )
     ours, theirs = seconds(partial(crf.predict, new), partial(peer.predict, new))
     row("`hint.sklearn` predict", ours, "sklearn-crfsuite", theirs)
     ours, model = timed(partial(hint.train, corpora.column(train, 0), y))
-    theirs, _ = timed(lambda: sklearn_crfsuite.CRF(**settings).fit(list(map(crfsuite.standard, train)), y))
+    theirs, _ = timed(
+        lambda: sklearn_crfsuite.CRF(**settings).fit(list(map(crfsuite.standard, train)), y)
+    )
     note_of_ours = corpora.accuracy(test, model.tag(corpora.column(test, 0)))
     row("`hint.train`", ours, "sklearn-crfsuite with its features", theirs, note_of_ours, note)
 

@@ -79,7 +79,10 @@ int audit(const Flags& flags) {
     check_columns(columns_of(options), needs.columns, "the constraint " + constraint.name);
   }
   const Corpus corpus = gather(read_files({flags.file}, options));
-  const Findings findings(constraints, load_lexicons(program, constraints, run_options(flags)), corpus);
+  Findings findings(constraints, load_lexicons(program, constraints, run_options(flags)), corpus);
+  findings.count_words([&](const Sequence& sequence, size_t t) {
+    return std::string(corpus.words().text(sequence.begin + t));
+  });
   write_out(flags.json ? json_line(findings.json()) : report_text(findings, flags));
   return findings.compatible == corpus.sequences.size() ? fine : faulty;
 }

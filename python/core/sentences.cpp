@@ -37,6 +37,9 @@ Items::Items(nb::handle iterable, const char* what) {
 
 std::string_view utf8(nb::handle text, const char* what) {
   if (!PyUnicode_Check(text.ptr())) wrong_type(text, what);
+  if (PyUnicode_IS_COMPACT_ASCII(text.ptr()))
+    return {static_cast<const char*>(PyUnicode_DATA(text.ptr())),
+            static_cast<size_t>(PyUnicode_GET_LENGTH(text.ptr()))};
   Py_ssize_t size = 0;
   const char* bytes = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
   if (bytes == nullptr) throw nb::python_error();

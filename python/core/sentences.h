@@ -10,7 +10,7 @@ namespace hint::python {
 /// What messages call sentences in memory. Their lines are sentences and their columns tokens, both from 1.
 inline const std::string in_memory_name = "<sentences>";
 
-/// A snapshot of any iterable but a string, whose characters nobody means.
+/// The items of any iterable but a string, whose characters nobody means.
 class Items {
  public:
   /// `what` says what was expected.
@@ -19,7 +19,7 @@ class Items {
   size_t size() const { return PySequence_Fast_GET_SIZE(items_.ptr()); }
   /// Checked, since Python code that ran meanwhile may have shortened a list.
   nb::handle operator[](size_t i) const {
-    if (i >= size()) throw nb::index_error("a list changed while it was read");
+    if (i >= size()) throw nb::index_error("a list is shorter than those that go with it");
     return PySequence_Fast_ITEMS(items_.ptr())[i];
   }
 

@@ -96,19 +96,33 @@ void run_trial(Job& job, size_t trial, const std::string& out) {
   });
 }
 
+/// Converting strings is most of the work, so this reads only the columns that the constraints do.
 std::string audit(const Spec& spec, const nb::dict& columns, nb::handle documents, const Texts& names) {
-  Corpus corpus = read_corpus(columns, documents);
-  OrderedJson json;
+  const auto constraints = located({spec.path}, [&] { return chosen_constraints(spec.program, names); });
+  const nb::dict needed;
+  for (const std::string& name : needs_of(constraints).columns) {
+    if (!columns.contains(name))
+      fail("missing-column", {in_memory_name}, "a constraint reads the column {}, which was not given", name);
+    needed[name.c_str()] = columns[name.c_str()];
+  }
+  Corpus corpus = read_corpus(needed.size() > 0 ? needed : columns, documents);
+  std::optional<Findings> findings;
   unlocked(0, [&](const Observer&) {
-    const auto constraints = located({spec.path}, [&] { return chosen_constraints(spec.program, names); });
     const Lexicons lexicons = spec.lexicons_for(constraints);
     clean_labels(corpus, spec.program.tasks, by_sequence(in_memory_name));
-    json = located({in_memory_name}, [&] { return Findings(constraints, lexicons, corpus).json(); });
-    for (OrderedJson& violation : json["violations"]) {
-      violation["sequence"] = corpus.sequences[violation["sequence"]].line - 1;
-      violation.erase("line");
-    }
+    located({in_memory_name}, [&] { findings.emplace(constraints, lexicons, corpus); });
   });
+  const Items words(columns.contains("word") ? nb::object(columns["word"]) : nb::object(columns.values()[0]),
+                    "a list of sentences");
+  findings->count_words([&](const Sequence& sequence, size_t t) {
+    return std::string(utf8(Items(words[sequence.line - 1], "a sentence as a list of tokens")[t],
+                            "a string for each token"));
+  });
+  OrderedJson json = findings->json();
+  for (OrderedJson& violation : json["violations"]) {
+    violation["sequence"] = corpus.sequences[violation["sequence"]].line - 1;
+    violation.erase("line");
+  }
   return json_line(json);
 }
 

@@ -81,9 +81,9 @@ class Spec:
 
     def audit(self, sentences: Sentences, *, constraints: Names = ()) -> Audit:
         """Where labelled sentences break these constraints, or the spec's own."""
-        return Audit(
-            **json.loads(self._core.audit(*split_columns(sentences), as_names(constraints)))
-        )
+        columns, documents = split_columns(sentences)
+        lists = {name: list(column) for name, column in columns.items()}
+        return Audit(**json.loads(self._core.audit(lists, documents, as_names(constraints))))
 
     def decoder(self, task: str, labels: Sequence[str], *, constraints: Names = ()) -> Decoder:
         """For scores whose columns stand for `labels`, in BIO for a task of spans."""

@@ -62,7 +62,9 @@ def test_the_workers_do_all_the_work(client, monkeypatch):
     kept = ("cache", "models", "predictions")
 
     def watched(*arguments, **options):
-        stamps = lambda: {p: p.stat().st_mtime_ns for p in Path("far").glob("*/*") if p.parent.name in kept}
+        stamps = lambda: {
+            p: p.stat().st_mtime_ns for p in Path("far").glob("*/*") if p.parent.name in kept
+        }
         before = stamps()
         results = run(*arguments, **options)
         assert len(before) > 27 and before.items() <= stamps().items()

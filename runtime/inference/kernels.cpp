@@ -91,6 +91,22 @@ struct Product {
     HINT_EACH(k) hn::Store(Ring::join(even[k], odd[k]), d, out + at + k * lanes);
   }
 };
+
+/// out[b] = the maximum over some rows a of before[a] + matrix[a][b].
+struct BestOfRows {
+  template <size_t count>
+  static HWY_INLINE void run(size_t at, size_t stride, const float* before, const float* matrix,
+                             const Rows& rows, float* out) {
+    Vector best[count];
+    HINT_EACH(k) best[k] = hn::Set(d, forbidden);
+    for (size_t i = 0; i < rows.count; ++i) {
+      const float* row = matrix + rows.ids[i] * stride + at;
+      HINT_EACH(k)
+      best[k] = hn::Max(hn::Add(hn::Set(d, before[rows.ids[i]]), hn::Load(d, row + k * lanes)), best[k]);
+    }
+    HINT_EACH(k) hn::Store(best[k], d, out + at + k * lanes);
+  }
+};
 #undef HINT_EACH
 
 struct MaxPlus {
@@ -146,7 +162,7 @@ void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t 
               float* out) {
   constexpr size_t ahead = 8;
   for (size_t t = 0; t < tokens + ahead; ++t) {
-    if (t < tokens) prefetch_rows(matrix, stride, lists[t]);
+    if (t < tokens && tokens > 1) prefetch_rows(matrix, stride, lists[t]);
     if (t >= ahead) in_blocks<SumRows>(stride, matrix, lists[t - ahead], base, out + (t - ahead) * stride);
   }
 }
@@ -178,12 +194,44 @@ float largest_magnitude(const float* in, size_t size) {
   return hn::GetLane(hn::MaxOfLanes(d, most));
 }
 
+uint32_t first_largest(const float* in, size_t size) { return argmax(in, size); }
+
+/// With many labels, most are too far behind to precede any: even their best step is worse than the leader's
+/// worst. This finds the others, whose maxima are exactly those of all.
+class Contenders {
+ public:
+  static constexpr size_t least_labels = 64;
+
+  Rows among(const float* before, const float* matrix, size_t labels, size_t stride) {
+    if (std::exchange(matrix_, matrix) != matrix) {
+      for (size_t a = 0; a < labels; ++a) best_step_[a] = largest(matrix + a * stride, stride);
+    }
+    const uint32_t leader = std::min<uint32_t>(argmax(before, stride), labels - 1);
+    const float* steps = matrix + leader * stride;
+    Vector worst = hn::LoadU(d, steps + labels - lanes);
+    for (size_t b = 0; b + lanes <= labels; b += lanes) worst = hn::Min(worst, hn::Load(d, steps + b));
+    const float floor = before[leader] + hn::GetLane(hn::MinOfLanes(d, worst));
+    size_t count = 0;
+    for (uint32_t a = 0; a < labels; ++a) {
+      ids_[count] = a;
+      count += before[a] + best_step_[a] >= floor ? 1 : 0;
+    }
+    return {ids_, nullptr, count};
+  }
+
+ private:
+  const float* matrix_ = nullptr;
+  float best_step_[max_stride];
+  uint32_t ids_[max_stride];
+};
+
 /// Keeps no back pointers. Going back, the predecessor is a label that reproduces the maximum taken going
 /// forward, and nearly always the best label of its token.
 bool viterbi(const Chain& chain, float* work, uint32_t* path) {
   const auto [length, labels, stride, emissions, steps] = chain;
   float* entering = work + length * stride;
   std::copy_n(emissions, stride, work);
+  Contenders contenders;
   for (size_t t = 1; t < length; ++t) {
     float* before = work + (t - 1) * stride;
     if (t % 32 == 0) {  // keeps the sums of a long sequence small enough for floats
@@ -191,7 +239,12 @@ bool viterbi(const Chain& chain, float* work, uint32_t* path) {
       if (most == forbidden) return false;
       for (size_t y = 0; y < stride; ++y) before[y] -= most;
     }
-    in_blocks<Product<MaxPlus>>(stride, before, size_t{1}, steps[t], labels, entering + t * stride);
+    if (labels < Contenders::least_labels) {
+      in_blocks<Product<MaxPlus>>(stride, before, size_t{1}, steps[t], labels, entering + t * stride);
+    } else {
+      in_blocks<BestOfRows>(stride, before, steps[t], contenders.among(before, steps[t], labels, stride),
+                            entering + t * stride);
+    }
     for (size_t i = t * stride; i < (t + 1) * stride; i += lanes) {
       hn::Store(hn::Add(hn::Load(d, entering + i), hn::Load(d, emissions + i)), d, work + i);
     }
@@ -332,6 +385,7 @@ float exp_shifted(const float* in, size_t size, float* out) {
   return HINT_DISPATCH(exp_shifted)(in, size, out);
 }
 float largest_magnitude(const float* in, size_t size) { return HINT_DISPATCH(largest_magnitude)(in, size); }
+uint32_t first_largest(const float* in, size_t size) { return HINT_DISPATCH(first_largest)(in, size); }
 void scale_and_prune(float* values, size_t size, float factor, float negligible) {
   HINT_DISPATCH(scale_and_prune)(values, size, factor, negligible);
 }

@@ -77,6 +77,9 @@ void scale_and_prune(float* values, size_t size, float factor, float negligible)
 
 float largest_magnitude(const float* in, size_t size);
 
+/// The position of the first of the largest.
+uint32_t first_largest(const float* in, size_t size);
+
 /// Writes the best path and returns true, unless every path is forbidden. `work` has 2 * length rows.
 bool viterbi(const Chain& chain, float* work, uint32_t* path);
 

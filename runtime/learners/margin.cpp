@@ -5,12 +5,14 @@
 #include "runtime/base/diagnostic.h"
 #include "runtime/base/lists.h"
 #include "runtime/base/random.h"
+#include "runtime/learners/touched_weights.h"
 
 namespace hint {
 namespace {
 
 /// One structure's demand on the weights: w . x >= target, less the slack of its example.
 struct Plane {
+  /// By the slots of `TouchedWeights`.
   std::vector<std::pair<uint32_t, float>> x;
   double target = 0, square = 0, alpha = 0;
   /// The passes for which its multiplier has been 0.
@@ -36,7 +38,7 @@ struct WorkingSet {
 class Optimiser {
  public:
   Optimiser(const MarginProblem& problem, size_t dimension)
-      : problem_(problem), random_(problem.seed), weights_(dimension), sums_(dimension) {
+      : problem_(problem), random_(problem.seed), touched_(dimension) {
     for (const GoldOutput& gold : problem.structures) sets_.push_back({.gold = &gold, .cost = gold.cost});
     for (const Answer& answer : problem.answers)
       sets_.push_back({.answer = &answer, .cost = answer.cost, .fixed = answer.yes || answer.structure});
@@ -51,7 +53,7 @@ class Optimiser {
     for (size_t round = 0; round < (convex ? 1 : problem_.rounds); ++round) {
       const double before = result.objectives.back();
       solve_round(round, convex ? 1 : problem_.rounds, before / 20);
-      Floats reached = weights_;
+      Floats reached = touched_.all();
       const double after = choose_structures(reached);
       if (after > before) break;
       result.weights = std::move(reached);
@@ -88,7 +90,9 @@ class Optimiser {
       for (const auto& [index, value] : answer.own) parts_.emplace_back(index, sign * value);
       plane.target = 1 - sign * answer.scale * space.offset(answer.input, found_);
     }
-    for (const auto& [index, value] : parts_) sums_[index] += value;
+    for (auto& part : parts_) part.first = touched_.slot_of(part.first);
+    room(sums_, weights_.size());
+    for (const auto& [slot, value] : parts_) sums_[slot] += value;
     plane.x.reserve(parts_.size());
     for (const auto& part : parts_) {
       const float value = std::exchange(sums_[part.first], 0);
@@ -113,6 +117,13 @@ class Optimiser {
     return change * (slope - change * curvature / 2);
   }
 
+  void descend_and_publish(WorkingSet& set) {
+    for (size_t p = set.planes.size(); p-- > 0;) {
+      if (descend(set, set.planes[p]) == 0) continue;
+      for (const auto& part : set.planes[p].x) touched_.publish(part.first);
+    }
+  }
+
   /// Keeps a plane that asks more of these weights than those already there.
   static void offer(WorkingSet& set, Plane plane, double loss, const Floats& weights) {
     const auto is_as_strong = [&](const Plane& old) { return old.loss(weights) > loss - 1e-4; };
@@ -120,10 +131,12 @@ class Optimiser {
   }
 
   /// Fixes the structures for the next round, and returns the objective at these weights.
-  double choose_structures(const Floats& weights) {
-    double objective = half_square(weights);
+  double choose_structures(const Floats& all) {
+    double objective = half_square(all);
+    Floats weights;
     for (WorkingSet& set : sets_) {
-      Plane plane = find_plane(set, weights);
+      Plane plane = find_plane(set, all);
+      touched_.gather(all, weights);
       const double loss = std::max(0.0, plane.loss(weights));
       objective += set.cost * loss * loss;
       if (!set.fixed) {
@@ -171,6 +184,7 @@ class Optimiser {
       if (gain <= gap / 200) break;
       std::erase_if(active, [](const auto& entry) { return entry.second->alpha == 0; });
     }
+    touched_.publish();
   }
 
   /// Adds each example's most violated plane, until the gap between the objective and its dual is small.
@@ -182,14 +196,14 @@ class Optimiser {
       gap = 0;
       for (const size_t s : random_.permutation(sets_.size())) {
         WorkingSet& set = sets_[s];
-        Plane plane = set.fixed ? Plane() : find_plane(set, weights_);
+        Plane plane = set.fixed ? Plane() : find_plane(set, touched_.all());
         const double loss = std::max(0.0, (set.fixed ? set.planes[0] : plane).loss(weights_));
         objective += set.cost * loss * loss;
         gap += set.cost * (loss * loss + set.slack * set.slack);
         for (const Plane& old : set.planes) gap -= old.alpha > 0 ? old.alpha * old.loss(weights_) : 0;
         if (set.fixed) continue;
         offer(set, std::move(plane), loss, weights_);
-        for (size_t p = set.planes.size(); p-- > 0;) descend(set, set.planes[p]);
+        descend_and_publish(set);
       }
       problem_.progress(
           (static_cast<double>(round) + static_cast<double>(pass) / static_cast<double>(pass + 10)) /
@@ -203,7 +217,8 @@ class Optimiser {
   Random random_;
   std::vector<WorkingSet> sets_;
   /// The sum of the planes, each times its multiplier.
-  Floats weights_;
+  TouchedWeights touched_;
+  Floats& weights_ = touched_.values;
   Floats sums_;
   SparseVector parts_;
   Output found_;

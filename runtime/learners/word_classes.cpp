@@ -1,6 +1,7 @@
 // Spherical k-means over word vectors.
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "runtime/base/aligned.h"
 #include "runtime/base/random.h"
@@ -15,45 +16,48 @@ class Centres {
   Centres(const Lexicon& vectors, size_t count)
       : vectors_(vectors),
         count_(count),
-        stride_(kernels::stride_for(count)),
+        stride_(kernels::stride_for(count) | 8U),
         centres_(vectors.dimensions() * stride_),
         sums_(centres_.size()),
-        zeros_(stride_),
+        padding_(stride_, -std::numeric_limits<float>::infinity()),
         likeness_(stride_),
         dimensions_(vectors.dimensions()),
         components_(vectors.dimensions()) {
+    std::fill_n(padding_.begin(), count, 0);
     std::iota(dimensions_.begin(), dimensions_.end(), 0);
   }
 
   size_t nearest(size_t word) {
     std::ranges::copy(vectors_.vector(word).steps, components_.begin());
     kernels::sum_rows(centres_.data(), stride_,
-                      {nullptr, dimensions_.data(), components_.data(), dimensions_.size()}, 1, zeros_.data(),
-                      likeness_.data());
-    return std::max_element(likeness_.data(), likeness_.data() + count_) - likeness_.data();
+                      {nullptr, dimensions_.data(), components_.data(), dimensions_.size()}, 1,
+                      padding_.data(), likeness_.data());
+    return kernels::first_largest(likeness_.data(), stride_);
   }
 
   void assign(size_t word, size_t centre) {
     const auto [scale, steps] = vectors_.vector(word);
     for (size_t d = 0; d < steps.size(); ++d)
-      sums_[d * stride_ + centre] += scale * static_cast<float>(steps[d]);
+      sums_[centre * steps.size() + d] += scale * static_cast<float>(steps[d]);
   }
 
   /// Moves each centre to the direction of the words assigned to it since the last move, if there are any.
   void move() {
     for (size_t centre = 0; centre < count_; ++centre) {
+      const std::span sums(&sums_[centre * dimensions_.size()], dimensions_.size());
       float square = 0;
-      for (size_t at = centre; at < sums_.size(); at += stride_) square += sums_[at] * sums_[at];
-      for (size_t at = centre; square > 0 && at < sums_.size(); at += stride_)
-        centres_[at] = std::exchange(sums_[at], 0) / std::sqrt(square);
+      for (const float sum : sums) square += sum * sum;
+      for (size_t d = 0; square > 0 && d < sums.size(); ++d)
+        centres_[d * stride_ + centre] = std::exchange(sums[d], 0) / std::sqrt(square);
     }
   }
 
  private:
   const Lexicon& vectors_;
+  /// The stride is no power of two, or the rows would all fall into the same few sets of the cache.
   size_t count_, stride_;
-  /// A row for each dimension.
-  Floats centres_, sums_, zeros_, likeness_;
+  /// The centres have a row for each dimension, and the sums one for each centre.
+  Floats centres_, sums_, padding_, likeness_;
   std::vector<uint32_t> dimensions_;
   std::vector<float> components_;
 };

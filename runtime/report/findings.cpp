@@ -1,5 +1,7 @@
 #include "runtime/report/findings.h"
 
+#include <llvm/ADT/StringMap.h>
+
 #include <algorithm>
 
 #include "runtime/base/lists.h"
@@ -11,21 +13,27 @@ Findings::Findings(const std::vector<Constraint>& constraints, const Lexicons& l
       corpus(corpus),
       offences(Auditor(constraints, lexicons).offences(corpus)),
       summaries(constraints.size()) {
-  constexpr size_t most_words = 10;
-  std::vector<std::map<std::string_view, size_t>> counts(summaries.size());
   std::vector<size_t> incompatible;
   for (const Offence& offence : offences) {
     ++summaries[offence.constraint].sequences;
     summaries[offence.constraint].violations += offence.count;
-    for (const uint32_t t : offence.tokens)
-      ++counts[offence.constraint][corpus.words().text(corpus.sequences[offence.sequence].begin + t)];
     if (constraints[offence.constraint].strength == Strength::hard) incompatible.push_back(offence.sequence);
   }
   sort_unique(incompatible);
   compatible = corpus.sequences.size() - incompatible.size();
+}
+
+void Findings::count_words(const std::function<std::string(const Sequence&, size_t token)>& word_at) {
+  constexpr size_t most_words = 10;
+  std::vector<llvm::StringMap<size_t>> counts(summaries.size());
+  for (const Offence& offence : offences) {
+    for (const uint32_t t : offence.tokens)
+      ++counts[offence.constraint][word_at(corpus.sequences[offence.sequence], t)];
+  }
   for (size_t c = 0; c < summaries.size(); ++c) {
     auto& words = summaries[c].words;
-    for (const auto& [word, count] : counts[c]) words.emplace_back(word, count);
+    for (const auto& entry : counts[c]) words.emplace_back(entry.first(), entry.second);
+    std::ranges::sort(words);
     std::ranges::stable_sort(words, std::greater(), [](const auto& word) { return word.second; });
     words.resize(std::min(words.size(), most_words));
   }

@@ -16,6 +16,9 @@ struct Findings {
   /// The constraints and the corpus must outlive it.
   Findings(const std::vector<Constraint>& constraints, const Lexicons& lexicons, const Corpus& corpus);
 
+  /// Fills in the summaries' words. It asks only for those of offending tokens.
+  void count_words(const std::function<std::string(const Sequence&, size_t token)>& word_at);
+
   size_t line_of(const Offence& offence) const {
     return corpus.sequences[offence.sequence].line + (offence.tokens.empty() ? 0 : offence.tokens[0]);
   }

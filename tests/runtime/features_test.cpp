@@ -3,8 +3,10 @@
 #include "runtime/base/lists.h"
 #include "runtime/base/random.h"
 #include "runtime/base/unicode.h"
+#include "runtime/base/wording.h"
 #include "runtime/data/tokeniser.h"
 #include "runtime/features/extractor.h"
+#include "runtime/model/scorer.h"
 #include "tests/support/workspace.h"
 
 namespace hint::testing {
@@ -70,7 +72,7 @@ TEST(Templates, ElsewhereSeesOnlyOtherTokensOfTheDocument) {
   EXPECT_THAT(sizes, ElementsAre(0, 0, 1, 0));
 }
 
-TEST(Extractor, FoldedTemplatesFireAsEachDoesAlone) {
+TEST(Scorer, FoldedAndLooseTemplatesAddUpToTheirFeatures) {
   const Texts parts{"bias",
                     "word",
                     "lower(word) & suffix(word, 1)",
@@ -80,26 +82,50 @@ TEST(Extractor, FoldedTemplatesFireAsEachDoesAlone) {
                     "pos[-1] & pos & pos[1]",
                     "ngrams(word, 1) & pos",
                     "shape(word[2])",
-                    "pos[-2] & pos[-1] & pos & pos[1]"};
+                    "pos[-2] & pos[-1] & pos & pos[1]",
+                    "pos[-2] & pos[-1] & pos",
+                    "pos[1] & pos[2] & size",
+                    "word[1]",
+                    "number(size) & pos"};
   Random random(1);
-  CorpusBuilder builder;
-  for (size_t s = 0; s < 50; ++s) {
-    const auto column = [&](const Texts& values) {
-      return mapped(Texts(1 + s % 6),
-                    [&](const std::string&) { return values[random.below(values.size())]; });
-    };
-    builder.add(make_sequence({{"word", column({"ab", "Ab", "c", "de"})}, {"pos", column({"N", "V"})}}));
+  const auto batch_of = [&](size_t sequences, size_t tags) {
+    CorpusBuilder builder;
+    for (size_t s = 0; s < sequences; ++s) {
+      const auto column = [&](size_t values) {
+        return mapped(Texts(1 + s % 9),
+                      [&](const std::string&) { return std::to_string(random.below(values)); });
+      };
+      builder.add(make_sequence({{"word", column(4 * tags)}, {"pos", column(tags)}, {"size", column(3)}}));
+    }
+    return std::move(builder).finish();
+  };
+  Stage stage{LabelSet({"label"}, {"A", "B", "C"}), {templates_of(join(parts, "\n"))}};
+  Evidence evidence({});
+  const Corpus training = batch_of(300, 5);
+  evidence.read(training);
+  extract_all(stage.templates.templates, evidence, stage.features);
+  Floats weights(stage.layout().rows() * stage.layout().stride());
+  for (size_t i = stage.layout().feature_row(0) * stage.layout().stride(); i < weights.size(); ++i)
+    weights[i] = static_cast<float>(random.below(5)) - 2;
+  stage.set_weights(weights);
+
+  // Small and large batches, with ever more tags, take the folds' tables through each of their forms.
+  Scorer scorer(stage);
+  for (const auto& [sequences, tags] : {std::pair(40, 3), {2500, 4}, {40, 20}, {2500, 200}}) {
+    const Corpus batch = batch_of(sequences, tags);
+    evidence.read(batch);
+    scorer.read(evidence);
+    for (size_t s = 0; s < batch.sequences.size(); ++s) {
+      const Lattice& lattice = scorer.lattice(s);
+      const FeatureLists lists = scorer.features(s);
+      for (size_t t = 0; t < lattice.length(); ++t) {
+        std::vector<float> sums(3);
+        for (size_t at = lists.starts[t]; at < lists.starts[t + 1]; ++at)
+          stage.weights.add_to(sums.data(), stage.layout().feature_row(lists.ids[at]), lists.value(at));
+        ASSERT_EQ(std::vector(lattice.emissions(t), lattice.emissions(t) + 3), sums);
+      }
+    }
   }
-  const Corpus corpus = std::move(builder).finish();
-  std::vector<Texts> wanted(corpus.tokens());
-  std::string all;
-  for (const std::string& part : parts) {
-    const std::vector<Texts> alone = features_of(part, corpus);
-    for (size_t t = 0; t < alone.size(); ++t) append(wanted[t], alone[t]);
-    all += part + "\n";
-  }
-  for (Texts& names : wanted) std::ranges::sort(names);
-  EXPECT_EQ(features_of(all, corpus), wanted);
 }
 
 TEST(Prose, IsSplitAsTreebanksDo) {
