@@ -65,7 +65,7 @@ expr
   | expr op=('+' | '-') expr                                               # Infix
   | expr op='..' expr                                                      # Infix
   | expr op='&' expr                                                       # Infix
-  | expr op=('<' | '<=' | '==' | '!=' | '>=' | '>' | IN | MATCHES | WITHIN | ALIGNS | AVOIDS | BEFORE) expr  # Infix
+  | expr op=('<' | '<=' | '==' | '!=' | '>=' | '>' | IN | MATCHES | WITHIN | ALIGNS | AVOIDS | COVERS | BEFORE) expr  # Infix
   | op=(NOT | PREV | NEXT | INSIDE | BEGINS | ENDS | EXISTS | ALWAYS | NEVER) expr  # Prefix
   | EACH spanSet HAS expr                                                  # EachHas
   | expr op=AND expr                                                       # Infix
@@ -106,7 +106,7 @@ word
   : NAME | ANY | IMPORT | AS | PARAM | DATA | LEXICON | LET | ALPHABET | TASK | TAGS | SPANS | INPUT | FEATURES
   | CONSTRAINT | CONSTRAINTS | EXPERIMENT | ACCEPT | REJECT | SOFT | WEIGHT | WITHOUT | VARY | SYSTEM | EVALUATE
   | REPEAT | COMPARE | AGAINST | BY | STRUCTURE | DECIDE | HINT | WHERE
-  | ON | IN | MATCHES | WITHIN | ALIGNS | AVOIDS | BEFORE | HAS | IS | SEQUENCE | AND | OR | IMPLIES | IFF | UNLESS
+  | ON | IN | MATCHES | WITHIN | ALIGNS | AVOIDS | COVERS | BEFORE | HAS | IS | SEQUENCE | AND | OR | IMPLIES | IFF | UNLESS
   ;
 
 IMPORT : 'import' ; PARAM : 'param' ; DATA : 'data' ; LEXICON : 'lexicon' ; LET : 'let' ;
@@ -118,7 +118,7 @@ VARY : 'vary' ; SYSTEM : 'system' ; EVALUATE : 'evaluate' ; ON : 'on' ; SEQUENCE
 REPEAT : 'repeat' ; COMPARE : 'compare' ; AGAINST : 'against' ; BY : 'by' ;
 STRUCTURE : 'structure' ; DECIDE : 'decide' ; HINT : 'hint' ;
 
-IN : 'in' ; WHERE : 'where' ; MATCHES : 'matches' ; WITHIN : 'within' ; ALIGNS : 'aligns' ; AVOIDS : 'avoids' ; BEFORE : 'before' ;
+IN : 'in' ; WHERE : 'where' ; MATCHES : 'matches' ; WITHIN : 'within' ; ALIGNS : 'aligns' ; AVOIDS : 'avoids' ; COVERS : 'covers' ; BEFORE : 'before' ;
 HAS : 'has' ; IS : 'is' ; AND : 'and' ; OR : 'or' ; IMPLIES : 'implies' ; IFF : 'iff' ; UNLESS : 'unless' ;
 NOT : 'not' ; PREV : 'prev' ; NEXT : 'next' ; INSIDE : 'inside' ; BEGINS : 'begins' ; ENDS : 'ends' ;
 EXISTS : 'exists' ; ALWAYS : 'always' ; NEVER : 'never' ; EACH : 'each' ; FORALL : 'forall' ;

@@ -20,10 +20,24 @@ struct SpanJudge {
   std::function<bool(uint32_t state, uint64_t after)> offends;
 };
 
+/// Of the other span set in a relation, whose marks are `inside` and `begins`.
+bool continues(uint64_t truths) { return bit(truths, 0) && !bit(truths, 1); }
+
+SpanJudge covering(const SpanSet& other) {
+  enum Phase : uint32_t { none, begun, whole };
+  const auto has_whole = [](uint32_t phase, uint64_t next) {
+    return phase == whole || (phase == begun && !continues(next));
+  };
+  const auto step = [=](uint32_t phase, uint64_t truths, bool) -> uint32_t {
+    return has_whole(phase, truths) ? whole : phase == begun || bit(truths, 1) ? begun : none;
+  };
+  return {{other.inside, other.begins}, step, std::not_fn(has_whole)};
+}
+
 SpanJudge judge_of(const Relation& relation, Budget& /*budget*/) {
   using Kind = Relation::Kind;
   const Kind kind = relation.kind;
-  const auto continues = [](uint64_t truths) { return bit(truths, 0) && !bit(truths, 1); };
+  if (kind == Kind::covers) return covering(relation.other);
   const auto step = [=](uint32_t failed, uint64_t truths, bool first) {
     const bool fine = kind == Kind::avoids ? !bit(truths, 0)
                       : !first             ? continues(truths)

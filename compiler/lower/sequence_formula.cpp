@@ -21,7 +21,7 @@ std::string each_text(const EachSpan& each) {
   return match(
       each.demand,
       [&](const Relation& relation) {
-        constexpr std::array words{"within", "aligns", "avoids"};
+        constexpr std::array words{"within", "aligns", "avoids", "covers"};
         return fmt::format("{} {} {}", spans, words[static_cast<size_t>(relation.kind)], relation.other.name);
       },
       [&](const Formula& formula) { return fmt::format("each {} has ({})", spans, to_text(formula)); },

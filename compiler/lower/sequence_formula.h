@@ -51,7 +51,7 @@ struct Follows {
   Pattern pattern;
 };
 struct Relation {
-  enum class Kind { within, aligns, avoids } kind = Kind::within;
+  enum class Kind { within, aligns, avoids, covers } kind = Kind::within;
   SpanSet other;
 };
 /// Each span stands in a relation, has a token where a formula holds, has a length, or matches a pattern.

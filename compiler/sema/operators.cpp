@@ -97,7 +97,8 @@ Value relation(Evaluator& evaluator, const std::string& op, const Value& left, c
   if (op == "before") return {make_statement(Before{first, second})};
   return {make_statement(EachSpan{first, Relation{op == "within"   ? Kind::within
                                                   : op == "aligns" ? Kind::aligns
-                                                                   : Kind::avoids,
+                                                  : op == "avoids" ? Kind::avoids
+                                                                   : Kind::covers,
                                                   second}})};
 }
 
@@ -185,7 +186,7 @@ Value evaluate_operation(Evaluator& evaluator, const ast::Operation& operation, 
   }
   if (is_one_of(op, {"and", "or", "implies", "iff", "unless"}))
     return connective(evaluator, operation, range, values);
-  if (is_one_of(op, {"within", "aligns", "avoids", "before"}))
+  if (is_one_of(op, {"within", "aligns", "avoids", "covers", "before"}))
     return relation(evaluator, op, values[0], values[1]);
   if (is_one_of(op, {"+", "-", "*", "..", "negate"})) return arithmetic(evaluator, op, range, values);
   if (op == "index") return index(evaluator, values[0], values[1]);

@@ -28,7 +28,7 @@ const std::map<std::string, std::string, std::less<>> declaration_forms{
 };
 
 const std::vector<std::string> operator_words{"and",     "or",     "implies", "iff",    "unless", "in",
-                                              "matches", "within", "aligns",  "avoids", "before"};
+                                              "matches", "within", "aligns",  "avoids", "covers", "before"};
 
 std::string stray_message(std::string_view text) {
   if (text == "\"") return "this string has no closing quote on its line";

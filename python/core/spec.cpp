@@ -119,9 +119,12 @@ std::string audit(const Spec& spec, const nb::dict& columns, nb::handle document
                             "a string for each token"));
   });
   OrderedJson json = findings->json();
-  for (OrderedJson& violation : json["violations"]) {
-    violation["sequence"] = corpus.sequences[violation["sequence"]].line - 1;
+  for (size_t v = 0; v < findings->offences.size(); ++v) {
+    const Offence& offence = findings->offences[v];
+    OrderedJson& violation = json["violations"][v];
     violation.erase("line");
+    violation["sequence"] = corpus.sequences[offence.sequence].line - 1;
+    violation["tokens"] = offence.tokens;
   }
   return json_line(json);
 }

@@ -80,9 +80,12 @@ def test_an_audit_agrees_with_the_command_line(spec, gold, command):
     gold["entity"] = [["O" if y == "B-LOC" else y for y in s] for s in gold["entity"]]
     ours = spec.audit({name: [[], *column] for name, column in gold.items()})
     assert ours.compatible == theirs["compatible"] < ours.sequences
-    assert [(v["sequence"] - 1, v["tokens"]) for v in ours.violations] == [
-        (v["sequence"], v["tokens"]) for v in theirs["violations"]
-    ]
+    assert ours.constraints == theirs["constraints"]
+    lines = Path("bad.txt").read_text().split("\n")
+    for mine, other in zip(ours.violations, theirs["violations"], strict=True):
+        assert mine["sequence"] - 1 == other["sequence"]
+        word = gold["word"][other["sequence"]][mine["tokens"][0]]
+        assert lines[other["line"] - 1].split()[0] == word
 
 
 def is_right(example, output):

@@ -175,10 +175,19 @@ void Runner::run(const std::vector<Goal>& goals) {
     }
   }
   tbb::task_group group;
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
   const std::function<void(size_t)> start = [&](size_t j) {
     group.run([&, j] {
-      // Isolated, so that a job waiting for its own batches does not start another job meanwhile.
-      tbb::this_task_arena::isolate([&] { j < steps ? compute(StepId(j)) : goals[j - steps].work(); });
+      // No exception may reach the group. That would cancel the parallel loops of the other jobs, which would
+      // then go on with half their results.
+      try {
+        // Isolated, so that a job waiting for its own batches does not start another job meanwhile.
+        if (!failed)
+          tbb::this_task_arena::isolate([&] { j < steps ? compute(StepId(j)) : goals[j - steps].work(); });
+      } catch (...) {
+        if (!failed.exchange(true)) failure = std::current_exception();
+      }
       for (const StepId input : jobs[j].inputs) {
         if (--jobs[input].unfinished_users == 0) values_[input] = {};
       }
@@ -189,6 +198,7 @@ void Runner::run(const std::vector<Goal>& goals) {
   };
   for (const size_t j : ready) start(j);
   group.wait();
+  if (failure) std::rethrow_exception(failure);
 }
 
 ModelRef trained_model(const Program& program, StepId system, const RunOptions& options) {

@@ -19,6 +19,11 @@ void ngrams(std::string_view text, size_t length, Values& values) {
   }
 }
 
+void zero_digits(std::string_view text, size_t /*length*/, Values& values) {
+  std::ranges::replace_if(
+      values.emplace_back(text), [](char c) { return c >= '0' && c <= '9'; }, '0');
+}
+
 constexpr std::array functions{
     TextFunction{"lower", false, false,
                  [](std::string_view s, size_t, Values& out) { out.push_back(lower(s)); }},
@@ -28,6 +33,7 @@ constexpr std::array functions{
                  [](std::string_view s, size_t n, Values& out) { out.emplace_back(first_characters(s, n)); }},
     TextFunction{"suffix", true, false,
                  [](std::string_view s, size_t n, Values& out) { out.emplace_back(last_characters(s, n)); }},
+    TextFunction{"zero_digits", false, false, zero_digits},
     TextFunction{"ngrams", true, true, ngrams},
 };
 

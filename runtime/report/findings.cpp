@@ -55,8 +55,7 @@ OrderedJson Findings::json() const {
     return Json{{"constraint", constraints[offence.constraint].name},
                 {"sequence", offence.sequence},
                 {"line", line_of(offence)},
-                {"count", offence.count},
-                {"tokens", offence.tokens}};
+                {"count", offence.count}};
   });
   return json;
 }

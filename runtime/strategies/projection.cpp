@@ -59,10 +59,9 @@ std::vector<Projection::Draw> Projection::best(Lattice& lattice, const Sequence&
 
 std::vector<Projection::Draw> Projection::sample(Lattice& lattice, const Sequence& sequence, size_t count) {
   if (!marginals_.compute(masked(lattice, sequence))) return {};
-  Random random(sequence.begin);
   std::vector<Draw> drawn(count, {{}, 1 / static_cast<double>(count)});
   for (Draw& draw : drawn) {
-    marginals_.draw(random, draw.labels);
+    marginals_.draw(random_, draw.labels);
     if (breaks_others(sequence, draw.labels)) return {};
   }
   return drawn;

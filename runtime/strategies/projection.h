@@ -28,6 +28,9 @@ class Projection {
   /// until the next call all lattices have the same one matrix of transitions.
   void weigh(std::span<const double> weights, bool shared_steps);
 
+  /// Makes the draws to come independent of those so far.
+  void seed(uint64_t seed) { random_ = Random(seed); }
+
   /// The lattice less the penalties that masks can express; valid until the next call.
   Lattice& masked(Lattice& lattice, const Sequence& sequence);
   /// Up to `count` outputs, best first, with shares that sum to 1.
@@ -47,6 +50,7 @@ class Projection {
   Lattice masked_;
   Marginals marginals_;
   Floats pairs_;
+  Random random_{1};
 };
 
 /// What a chain can learn from some outputs.

@@ -110,10 +110,12 @@ void trust_hints(Hints& hints, const HeldOut& held_out, bool overrule, Trained& 
 bool base_is_safer(const HeldOut& students, const HeldOut& base, const Hints& hints, bool foreign_pool,
                    Facts& facts) {
   constexpr double good = 75;
+  // The bootstrap of fewer sequences than this calls chance differences clear.
+  constexpr size_t enough = 10;
   const Record before = base.judge();
   const Record after = students.judge();
   const double gain = facts["held_out_gain"] = total_of(after).f1() - total_of(before).f1();
-  const bool clear = paired_bootstrap(after, before).p < 0.2;
+  const bool clear = before.by_sequence.size() >= enough && paired_bootstrap(after, before).p < 0.2;
   const std::vector<Trust> trust = weigh_hints(base, hints.constraints, hints.lexicons);
   const bool in_vain =
       !trust.empty() && std::ranges::all_of(trust, [](const Trust& hint) { return hint.weight == 0; });

@@ -133,6 +133,7 @@ void Teaching::label_pool(const Teacher& teacher, size_t begin, size_t end) {
   };
   constexpr size_t run = 256;
   tbb::parallel_for(begin, end, run, [&](size_t first) {
+    projections.local().seed(first);
     for (size_t s = first; s < std::min(first + run, end); ++s) label_one(s);
   });
 }

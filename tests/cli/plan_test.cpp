@@ -20,7 +20,7 @@ TEST_F(Plan, StepsRunAloneLeaveARunNothingToTrain) {
     keys.push_back(step["key"]);
     EXPECT_THAT(lines_of(output("ls shared")), ::testing::UnorderedElementsAreArray(keys));
   }
-  EXPECT_EQ(keys.size(), 3);
+  EXPECT_EQ(keys.size(), 4);  // three systems, and the one that gives the labelled data its syntax
   EXPECT_EQ(plan["trials"][1]["title"], "few_labels.hints n=10");
 
   const std::string entries = "ls -i shared | grep -v note";

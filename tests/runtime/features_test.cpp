@@ -51,6 +51,8 @@ TEST(Templates, FunctionsWorkByCodePointAndInNfc) {
               UnorderedElementsAre("lower(word) = \"été-9\"", "shape(word) = \"Xx-d\"",
                                    "prefix(word, 1) = \"É\"", "suffix(word, 2) = \"-9\"",
                                    "ngrams(word, 4) = \"Été-\"", "ngrams(word, 4) = \"té-9\""));
+  EXPECT_THAT(features_of("zero_digits(word)", make_sequence({{"word", {"é19"}}}))[0],
+              ElementsAre("zero_digits(word) = \"é00\""));
   EXPECT_EQ(shape("東京2020"), "ad");
 }
 

@@ -167,9 +167,9 @@ TEST(CrfLoss, MatchesItsDefinitionAndFiniteDifferencesForEveryKindOfLabel) {
       Floats gradient(weights.size());
       const double value =
           loss(0, example, weights, space.rows(0),
-               [&](const kernels::Rows& rows, const float* part, size_t width) {
+               {[&](const kernels::Rows& rows, const float* part, size_t width) {
                  kernels::add_to_rows(gradient.data(), space.layout().stride(), rows, part, width);
-               })
+               }})
               .value();
       EXPECT_TRUE(margin > 0 ? value > example.weight * (std::log(mass) - target)
                              : std::abs(value - example.weight * (std::log(mass) - target)) < 1e-4);
@@ -177,7 +177,7 @@ TEST(CrfLoss, MatchesItsDefinitionAndFiniteDifferencesForEveryKindOfLabel) {
         const auto moved = [&](float by) {
           Floats nearby = weights;
           nearby[i] += by;
-          return loss(0, example, nearby, space.rows(0), [](const kernels::Rows&, const float*, size_t) {})
+          return loss(0, example, nearby, space.rows(0), {[](const kernels::Rows&, const float*, size_t) {}})
               .value();
         };
         ASSERT_NEAR(gradient[i], (moved(0.01F) - moved(-0.01F)) / 0.02, 2e-3) << i;

@@ -252,7 +252,7 @@ class Generator {
     const TokenPart f = token(depth);
     const PatternPart p = pattern(2);
     const auto limit = comparison();
-    const std::string op = pick({"within", "aligns", "avoids", "has", "is", "length"});
+    const std::string op = pick({"within", "aligns", "avoids", "covers", "has", "is", "length"});
     const auto fine = [=](const World& w, int begin, int end) {
       if (op == "length") return compares(limit.first, end - begin, limit.second);
       if (op == "is") return p.meaning(w, begin).contains(end);
@@ -261,6 +261,7 @@ class Generator {
       for (const auto& [b, e] : op == "has" ? Spans() : other.meaning(w)) {
         any = any || (op == "within"   ? b <= begin && end <= e
                       : op == "aligns" ? b == begin && e == end
+                      : op == "covers" ? begin <= b && e <= end
                                        : b < end && begin < e);
       }
       return any != (op == "avoids");
