@@ -27,7 +27,7 @@ def compare(data: Path, work: Path) -> None:
         )
     spec: Command = [ROOT / "bench/raw_text.hint", "--data", data]
     learn: Command = [HINT, "train", *spec, "-o", work / "taught.model", "--system"]
-    gain("Two threads: label and filter a pool of 3 million tokens", [*learn, "filter"])
+    gain("Two threads: label and filter a pool of 8 million tokens", [*learn, "filter"])
     gain("Two threads: a whole default `one_sided`", [*learn, "guarded"], 3)
     gain(
         "Two threads: a grid of 8",

@@ -53,10 +53,16 @@ bool is_ascii(std::string_view text) {
 
 size_t valid_utf8_prefix(std::string_view text) {
   if (is_ascii(text)) return text.size();
+  // Most texts that are not ASCII still mostly are, and a run of that is much quicker to check.
+  constexpr size_t run = 32;
   const auto* begin = reinterpret_cast<const llvm::UTF8*>(text.data());
-  const llvm::UTF8* stop = begin;
-  llvm::isLegalUTF8String(&stop, begin + text.size());
-  return stop - begin;
+  for (size_t at = 0, end = 0; at < text.size(); at = end) {
+    for (end = std::min(at + run, text.size()); end < text.size() && !starts_character(text[end]);) ++end;
+    const llvm::UTF8* stop = begin + at;
+    if (!is_ascii(text.substr(at, end - at)) && llvm::isLegalUTF8String(&stop, begin + end) == 0)
+      return stop - begin;
+  }
+  return text.size();
 }
 
 std::string nfc(std::string_view text) {

@@ -132,7 +132,7 @@ void Binding::find_contexts(const Evidence& evidence) {
   };
   for (const Truths& truths : given_truths_) pack(truths, 1);
   for (const TableTest& table : tables_) pack(table.list_of_token, 32);
-  renumber();
+  if (used > 0) renumber();
   context_of_token_.assign(keys.begin(), keys.end());
   for (size_t t = 0; t < keys.size(); ++t) {
     if (keys[t] == contexts_) add_context(t, evidence);

@@ -24,9 +24,11 @@ void Decoder::read(Evidence& evidence) {
 
 bool Decoder::fast_marginals(const Lattice& lattice, Posterior& posterior) {
   if (!marginals_.compute(lattice)) return false;
+  const size_t labels = lattice.labels();
+  posterior.marginals.resize(lattice.length() * labels);
   for (size_t t = 0; t < lattice.length(); ++t) {
-    for (size_t y = 0; y < lattice.labels(); ++y)
-      posterior.marginals.push_back(std::min(1.0F, marginals_.token(t)[y]));
+    std::transform(marginals_.token(t), marginals_.token(t) + labels, &posterior.marginals[t * labels],
+                   [](float share) { return std::min(1.0F, share); });
   }
   return true;
 }

@@ -76,18 +76,19 @@ struct Product {
   template <size_t count>
   static HWY_INLINE void run(size_t at, size_t stride, const float* factors, size_t skip, const float* matrix,
                              size_t rows, float* out) {
+    const Ring ring;
     Vector even[count];
     Vector odd[count];
     HINT_EACH(k) even[k] = odd[k] = hn::Set(d, Ring::zero);
     const float* row = matrix + at;
     size_t i = 0;
     for (; i + 1 < rows; i += 2, row += 2 * stride) {
-      HINT_EACH(k) even[k] = Ring::step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
+      HINT_EACH(k) even[k] = ring.step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
       HINT_EACH(k)
-      odd[k] = Ring::step(hn::Set(d, factors[(i + 1) * skip]), hn::Load(d, row + stride + k * lanes), odd[k]);
+      odd[k] = ring.step(hn::Set(d, factors[(i + 1) * skip]), hn::Load(d, row + stride + k * lanes), odd[k]);
     }
     if (i < rows)
-      HINT_EACH(k) even[k] = Ring::step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
+      HINT_EACH(k) even[k] = ring.step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
     HINT_EACH(k) hn::Store(Ring::join(even[k], odd[k]), d, out + at + k * lanes);
   }
 };
@@ -112,7 +113,14 @@ struct BestOfRows {
 struct MaxPlus {
   static constexpr float zero = forbidden;
   static HWY_INLINE Vector join(Vector a, Vector b) { return hn::Max(a, b); }
-  static HWY_INLINE Vector step(Vector a, Vector b, Vector so_far) { return hn::Max(hn::Add(a, b), so_far); }
+  HWY_INLINE Vector step(Vector a, Vector b, Vector so_far) const {
+    return hn::Max(HWY_NATIVE_FMA ? hn::MulAdd(a, hn::Set(d, one), b) : hn::Add(a, b), so_far);
+  }
+
+  /// Sums and maxima compete for the same units of some processors, while those that multiply lie idle. This
+  /// is a 1 that the compiler cannot see through.
+  static inline const volatile float hidden_one = 1;
+  float one = hidden_one;
 };
 
 struct PlusTimes {

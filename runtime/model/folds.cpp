@@ -1,6 +1,7 @@
 #include "runtime/model/folds.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -18,15 +19,25 @@ constexpr unsigned cell_bits = 21;
 constexpr size_t most_floats = size_t{12} << 20U;
 constexpr size_t most_direct_entries = size_t{1} << 20U;
 
-/// The types of the cells at each token, side by side in one number.
-template <class Key>
-void pack_types(const Extractor& extractor, std::span<const Cell> cells, unsigned bits, Key* keys) {
+/// Passes `use` each token with the types of its cells, side by side in one number.
+template <size_t count, class Use>
+void pack_each(const Extractor& extractor, std::span<const Cell> cells, unsigned bits, Use use) {
+  std::array<const uint32_t*, count> types{};
+  for (size_t c = 0; c < count; ++c) types[c] = extractor.types(cells[c]);
   const std::span<const uint32_t> positions = extractor.positions();
-  std::fill_n(keys, positions.size(), 0);
-  for (const Cell cell : cells) {
-    const uint32_t* types = extractor.types(cell);
-    for (size_t t = 0; t < positions.size(); ++t) keys[t] = keys[t] << bits | types[positions[t]];
+  for (size_t t = 0; t < positions.size(); ++t) {
+    uint64_t key = 0;
+#pragma GCC unroll 3
+    for (const uint32_t* type_at : types) key = key << bits | type_at[positions[t]];
+    use(t, key);
   }
+}
+
+template <class Use>
+void pack_types(const Extractor& extractor, std::span<const Cell> cells, unsigned bits, Use use) {
+  constexpr std::array by_count{pack_each<0, Use>, pack_each<1, Use>, pack_each<2, Use>,
+                                pack_each<most_cells, Use>};
+  by_count[cells.size()](extractor, cells, bits, use);
 }
 
 }  // namespace
@@ -94,20 +105,22 @@ void Folds::find_entries(const Fold& fold) {
   uint32_t* entries = room(entries_, tokens);
   if (fold.cells.size() == 1) table.rows.resize(extractor_.type_count(fold.cells[0]) * table.folds, unseen);
   if (fold.cells.size() == 1 || table.bits > 0) {
-    pack_types(extractor_, fold.cells, table.bits, entries);
-  } else {
-    uint64_t* keys = room(keys_, tokens);
-    pack_types(extractor_, fold.cells, cell_bits, keys);
-    for (size_t t = 0; t < tokens; ++t) table.slot_of_key.prefetch(keys[t] = scramble(keys[t]));
-    for (size_t t = 0; t < tokens; ++t) {
-      entries[t] = table.slot_of_key.find_or_add(keys[t], [&] {
-        table.rows.resize(table.rows.size() + table.folds, unseen);
-        return static_cast<uint32_t>(table.rows.size() / table.folds - 1);
-      });
-    }
+    const auto enter = [entries, rows = table.rows.data(), folds = table.folds, column = fold.column](
+                           size_t t, uint64_t key) {
+      entries[t] = static_cast<uint32_t>(key * folds + column);
+      __builtin_prefetch(rows + key * folds + column);
+    };
+    return pack_types(extractor_, fold.cells, table.bits, enter);
   }
-  const auto [folds, column] = std::pair<uint32_t, uint32_t>(table.folds, fold.column);
-  for (size_t t = 0; t < tokens; ++t) entries[t] = entries[t] * folds + column;
+  uint64_t* keys = room(keys_, tokens);
+  pack_types(extractor_, fold.cells, cell_bits,
+             [&](size_t t, uint64_t key) { table.slot_of_key.prefetch(keys[t] = scramble(key)); });
+  const auto add_slot = [&] {
+    table.rows.resize(table.rows.size() + table.folds, unseen);
+    return static_cast<uint32_t>(table.rows.size() - table.folds);
+  };
+  for (size_t t = 0; t < tokens; ++t)
+    entries[t] = table.slot_of_key.find_or_add(keys[t], add_slot) + static_cast<uint32_t>(fold.column);
 }
 
 void Folds::sum_new_rows(const Fold& fold, std::span<const uint32_t> tokens) {

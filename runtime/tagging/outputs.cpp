@@ -1,6 +1,7 @@
 #include "runtime/tagging/outputs.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/base/lists.h"
 #include "runtime/base/wording.h"
@@ -142,25 +143,41 @@ void append_details(std::string& text, char separator, const LabelSet& labels, c
                         value_marginals(labels, prediction, t)[labels.value(prediction.labels[t])]);
 }
 
+/// Copies a text that is nearly always short, and may write up to `block` bytes more. `readable` is where the
+/// memory that it lies in ends. A copy of one fixed size needs no branch, and no call.
+constexpr size_t block = 32;
+char* copy_short(char* out, const char* begin, const char* end, const char* readable) {
+  if (end - begin > ptrdiff_t{block} || readable - begin < ptrdiff_t{block})
+    return std::copy(begin, end, out);
+  std::memcpy(out, begin, block);
+  return out + (end - begin);
+}
+
 /// The usual output, with one label after each line.
 std::string with_labels(const Echo& echo, const Column& column) {
-  Texts endings;
-  size_t longest = 2;
-  for (size_t id = 0; id < column.vocabulary->size(); ++id)
-    longest = std::max(longest,
-                       endings.emplace_back(echo.separator + std::string((*column.vocabulary)[id])).size());
-  const std::string of_marker{echo.separator, 'O'};
-  std::string text(echo.text.size() + longest * echo.rows.size(), '\0');
+  const size_t of_marker = column.vocabulary->size();
+  std::string endings;
+  std::vector<size_t> starts{0};
+  size_t longest = 0;
+  for (size_t id = 0; id <= of_marker; ++id) {
+    starts.push_back(
+        endings.append(1, echo.separator).append(id < of_marker ? (*column.vocabulary)[id] : "O").size());
+    longest = std::max(longest, starts[id + 1] - starts[id]);
+  }
+  const char* const ending = endings.append(block, ' ').data();
+  const char* const first = echo.text.data();
+  const char* const last = first + echo.text.size();
+  std::string text(echo.text.size() + longest * echo.rows.size() + block, '\0');
   char* out = text.data();
-  const char* in = echo.text.data();
+  const char* in = first;
   const uint32_t* label = column.values.data();
   for (const Echo::Row& row : echo.rows) {
-    const std::string& ending = row.is_token ? endings[*label++] : of_marker;
-    out = std::copy(std::exchange(in, echo.text.data() + row.end), echo.text.data() + row.end, out);
-    out = std::copy(ending.begin(), ending.end(), out);
+    const size_t id = row.is_token ? *label++ : of_marker;
+    out = copy_short(out, std::exchange(in, first + row.end), first + row.end, last);
+    out = copy_short(out, ending + starts[id], ending + starts[id + 1], ending + endings.size());
   }
   text.resize(out - text.data());
-  return text.append(in, echo.text.data() + echo.text.size());
+  return std::move(text.append(in, last));
 }
 
 }  // namespace
