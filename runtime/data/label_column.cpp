@@ -93,10 +93,6 @@ std::vector<std::string_view> options_of(std::string_view value) {
   return {options.begin(), options.end()};
 }
 
-TokenPlace by_line(const std::string& file) {
-  return [file](const Sequence& sequence, size_t token) { return Place{file, sequence.line + token}; };
-}
-
 TokenPlace by_sequence(const std::string& name) {
   return [name](const Sequence& sequence, size_t token) { return Place{name, sequence.line, token + 1}; };
 }

@@ -29,8 +29,6 @@ std::vector<std::string_view> options_of(std::string_view value);
 
 /// Where a token stands, for errors.
 using TokenPlace = std::function<Place(const Sequence& sequence, size_t token)>;
-/// For a file with a token a line.
-TokenPlace by_line(const std::string& file);
 /// For sequences in memory, whose `line` is their position from 1. The column is the token's.
 TokenPlace by_sequence(const std::string& name);
 

@@ -25,6 +25,9 @@ std::string conll_text(const Model& model, const TaggedBatch& batch, const Reque
 std::string jsonl_text(const Model& model, const TaggedBatch& batch, const Request& shown);
 std::string records_text(const Model& model, const TaggedBatch& batch, const Request& shown);
 
+/// The probability of each value of the task's column at one token. Under BILOU two labels share a value.
+std::vector<double> value_marginals(const LabelSet& labels, const Prediction& prediction, size_t t);
+
 /// Flags the sequences whose output is less than was asked for.
 void warn_about(const TaggedBatch& batch, const std::string& file, const Observer& observer);
 

@@ -1,28 +1,19 @@
-#include "runtime/inference/kernels.h"
-
+// The kernels on chains: Viterbi, and forward-backward.
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
-// Rows are padded to 8 floats, so wider vectors would only add copies of the AVX2 code.
-#define HWY_DISABLED_TARGETS (~(HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR))
+#include "runtime/inference/kernels.h"
+#include "runtime/inference/targets.h"
+
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "runtime/inference/kernels.cpp"
-#include <hwy/foreach_target.h>  // must come before highway.h
+#define HWY_TARGET_INCLUDE "runtime/inference/chain_kernels.cpp"
+#include <hwy/foreach_target.h>  // must come before the other headers of Highway
 
-#include <hwy/highway.h>
-
-#include <hwy/contrib/math/math-inl.h>
+#include "runtime/inference/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hint::kernels::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-constexpr hn::CappedTag<float, 8> d;
-using Vector = hn::Vec<decltype(d)>;
-constexpr size_t lanes = hn::MaxLanes(d);
-constexpr float forbidden = -std::numeric_limits<float>::infinity();
 
 /// Treats denormal numbers as zero while it lives; some processors take a hundred times as long over them.
 class FlushDenormals {
@@ -34,39 +25,6 @@ class FlushDenormals {
  private:
   unsigned saved_ = _mm_getcsr();
 #endif
-};
-
-/// Covers a row with blocks of up to four vectors, whose running results stay in registers.
-template <class Block, class... Args>
-HWY_INLINE void in_blocks(size_t stride, const Args&... args) {
-  size_t at = 0;
-  for (; at + 4 * lanes <= stride; at += 4 * lanes) Block::template run<4>(at, stride, args...);
-  if (stride - at == 3 * lanes) Block::template run<3>(at, stride, args...);
-  if (stride - at == 2 * lanes) Block::template run<2>(at, stride, args...);
-  if (stride - at == lanes) Block::template run<1>(at, stride, args...);
-}
-
-#define HINT_EACH(k) _Pragma("GCC unroll 4") for (size_t k = 0; (k) < count; ++(k))
-
-struct SumRows {
-  template <size_t count>
-  static HWY_INLINE void run(size_t at, size_t stride, const float* matrix, const Rows& rows,
-                             const float* base, float* out) {
-    Vector sum[count];
-    HINT_EACH(k) sum[k] = hn::Load(d, base + at + k * lanes);
-    if (rows.values == nullptr) {
-      for (size_t i = 0; i < rows.count; ++i) {
-        const float* row = matrix + rows.ids[i] * stride + at;
-        HINT_EACH(k) sum[k] = hn::Add(sum[k], hn::Load(d, row + k * lanes));
-      }
-    } else {
-      for (size_t i = 0; i < rows.count; ++i) {
-        const float* row = matrix + rows.ids[i] * stride + at;
-        HINT_EACH(k) sum[k] = hn::MulAdd(hn::Set(d, rows.values[i]), hn::Load(d, row + k * lanes), sum[k]);
-      }
-    }
-    HINT_EACH(k) hn::Store(sum[k], d, out + at + k * lanes);
-  }
 };
 
 /// out[b] = the sum over i of factors[i * skip] * matrix[i][b], in the semiring that `Ring` gives. Odd and
@@ -108,7 +66,6 @@ struct BestOfRows {
     HINT_EACH(k) hn::Store(best[k], d, out + at + k * lanes);
   }
 };
-#undef HINT_EACH
 
 struct MaxPlus {
   static constexpr float zero = forbidden;
@@ -129,25 +86,6 @@ struct PlusTimes {
   static HWY_INLINE Vector step(Vector a, Vector b, Vector so_far) { return hn::MulAdd(a, b, so_far); }
 };
 
-HWY_INLINE float largest(const float* in, size_t size) {
-  Vector most = hn::Load(d, in);
-  for (size_t i = lanes; i < size; i += lanes) most = hn::Max(most, hn::Load(d, in + i));
-  return hn::GetLane(hn::MaxOfLanes(d, most));
-}
-
-HWY_INLINE uint32_t argmax(const float* in, size_t size) {
-  // Highway's Iota goes through the stack, which stalls.
-  alignas(32) static constexpr float lane_numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-  const Vector most = hn::Set(d, largest(in, size));
-  Vector first = hn::Set(d, static_cast<float>(size - 1));
-  for (size_t i = 0; i < size; i += lanes) {
-    const Vector places =
-        hn::Add(hn::Load(d, lane_numbers), hn::Set(d, static_cast<float>(static_cast<int>(i))));
-    first = hn::Min(first, hn::IfThenElse(hn::Eq(hn::Load(d, in + i), most), places, first));
-  }
-  return static_cast<uint32_t>(hn::GetLane(hn::MinOfLanes(d, first)));
-}
-
 /// out = a * b * factor; returns the sum.
 HWY_INLINE float multiply(const float* a, const float* b, float factor, size_t size, float* out) {
   Vector sum = hn::Zero(d);
@@ -163,46 +101,6 @@ HWY_INLINE void scale(float* row, float factor, size_t size) {
   for (size_t i = 0; i < size; i += lanes)
     hn::Store(hn::Mul(hn::Load(d, row + i), hn::Set(d, factor)), d, row + i);
 }
-
-const char* target_name() { return hwy::TargetName(HWY_TARGET); }
-
-void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
-              float* out) {
-  constexpr size_t ahead = 8;
-  for (size_t t = 0; t < tokens + ahead; ++t) {
-    if (t < tokens && tokens > 1) prefetch_rows(matrix, stride, lists[t]);
-    if (t >= ahead) in_blocks<SumRows>(stride, matrix, lists[t - ahead], base, out + (t - ahead) * stride);
-  }
-}
-
-void add_scaled(const float* a, const float* b, float factor, size_t size, float* out) {
-  for (size_t i = 0; i < size; i += lanes) {
-    hn::Store(hn::MulAdd(hn::Load(d, b + i), hn::Set(d, factor), hn::Load(d, a + i)), d, out + i);
-  }
-}
-
-float exp_shifted(const float* in, size_t size, float* out) {
-  const float most = largest(in, size);
-  const Vector shift = hn::Set(d, most == forbidden ? 0 : most);
-  for (size_t i = 0; i < size; i += lanes)
-    hn::Store(hn::Exp(d, hn::Sub(hn::Load(d, in + i), shift)), d, out + i);
-  return most;
-}
-
-void scale_and_prune(float* values, size_t size, float factor, float negligible) {
-  for (size_t i = 0; i < size; i += lanes) {
-    const Vector scaled = hn::Mul(hn::Load(d, values + i), hn::Set(d, factor));
-    hn::Store(hn::IfThenZeroElse(hn::Lt(hn::Abs(scaled), hn::Set(d, negligible)), scaled), d, values + i);
-  }
-}
-
-float largest_magnitude(const float* in, size_t size) {
-  Vector most = hn::Zero(d);
-  for (size_t i = 0; i < size; i += lanes) most = hn::Max(most, hn::Abs(hn::Load(d, in + i)));
-  return hn::GetLane(hn::MaxOfLanes(d, most));
-}
-
-uint32_t first_largest(const float* in, size_t size) { return argmax(in, size); }
 
 /// With many labels, most are too far behind to precede any: even their best step is worse than the leader's
 /// worst. This finds the others, whose maxima are exactly those of all.
@@ -324,79 +222,12 @@ void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size
   }
 }
 
-/// Within 0.2% of 1 / sqrt(x), by a guess from the bits and one Newton step. A step size needs no more, and
-/// unlike the processor's own estimate this is the same on every make.
-HWY_INLINE Vector rough_reciprocal_root(Vector x) {
-  constexpr hn::RebindToUnsigned<decltype(d)> bits;
-  const Vector guess =
-      hn::BitCast(d, hn::Sub(hn::Set(bits, 0x5F3759DFU), hn::ShiftRight<1>(hn::BitCast(bits, x))));
-  return hn::Mul(guess, hn::NegMulAdd(hn::Mul(x, hn::Set(d, 0.5F)), hn::Mul(guess, guess), hn::Set(d, 1.5F)));
-}
-
-void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
-             size_t width, float step) {
-  const Vector floor = hn::Set(d, adagrad_floor);
-  const Vector negligible = hn::Set(d, 1e-6F);
-  const auto [ids, values, count] = rows;
-  for (size_t i = 0; i < width; i += lanes) {
-    const Vector raw = hn::Load(d, gradient + i);
-    const auto matters = hn::Gt(hn::Abs(raw), negligible);
-    if (hn::AllFalse(d, matters)) continue;
-    const Vector slope = hn::IfThenElseZero(matters, raw);
-    for (size_t r = 0; r < count; ++r) {
-      const size_t at = ids[r] * stride + i;
-      const Vector g = values != nullptr ? hn::Mul(slope, hn::Set(d, values[r])) : slope;
-      const Vector square = hn::MulAdd(g, g, hn::Load(d, squares + at));
-      hn::Store(square, d, squares + at);
-      const Vector rate = rough_reciprocal_root(hn::Add(square, floor));
-      hn::Store(hn::NegMulAdd(hn::Mul(g, hn::Set(d, step)), rate, hn::Load(d, weights + at)), d,
-                weights + at);
-    }
-  }
-}
-
-void add_to_rows(float* matrix, size_t stride, const Rows& rows, const float* gradient, size_t width) {
-  for (size_t r = 0; r < rows.count; ++r) {
-    float* row = matrix + rows.ids[r] * stride;
-    add_scaled(row, gradient, rows.value(r), width, row);
-  }
-}
-
 }  // namespace hint::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace hint::kernels {
 
-// Highway's own dispatch lies in a library whose start-up calibrates a timer, for longer than hint takes to
-// start. Its vector operations are all in headers.
-#if (HWY_TARGETS & HWY_AVX2) && (HWY_TARGETS & HWY_SSE4)
-#define HINT_HAS(feature) __builtin_cpu_supports(feature)
-#define HINT_DISPATCH(name)                                               \
-  (HINT_HAS("avx2") && HINT_HAS("fma") && HINT_HAS("bmi2") ? N_AVX2::name \
-   : HINT_HAS("sse4.2")                                    ? N_SSE4::name \
-                                                           : HWY_STATIC_DISPATCH(name))
-#else
-#define HINT_DISPATCH(name) HWY_STATIC_DISPATCH(name)
-#endif
-
-const char* target_name() { return HINT_DISPATCH(target_name)(); }
-
-void sum_rows(const float* matrix, size_t stride, const RowLists& lists, size_t tokens, const float* base,
-              float* out) {
-  HINT_DISPATCH(sum_rows)(matrix, stride, lists, tokens, base, out);
-}
-void add_scaled(const float* a, const float* b, float factor, size_t size, float* out) {
-  HINT_DISPATCH(add_scaled)(a, b, factor, size, out);
-}
-float exp_shifted(const float* in, size_t size, float* out) {
-  return HINT_DISPATCH(exp_shifted)(in, size, out);
-}
-float largest_magnitude(const float* in, size_t size) { return HINT_DISPATCH(largest_magnitude)(in, size); }
-uint32_t first_largest(const float* in, size_t size) { return HINT_DISPATCH(first_largest)(in, size); }
-void scale_and_prune(float* values, size_t size, float factor, float negligible) {
-  HINT_DISPATCH(scale_and_prune)(values, size, factor, negligible);
-}
 bool viterbi(const Chain& chain, float* work, uint32_t* path) {
   return HINT_DISPATCH(viterbi)(chain, work, path);
 }
@@ -406,13 +237,6 @@ double forward_backward(const Chain& chain, const float* const* transposed, cons
 void add_pair_marginals(const Chain& chain, const Sums& sums, size_t first, size_t last, float factor,
                         float* out) {
   HINT_DISPATCH(add_pair_marginals)(chain, sums, first, last, factor, out);
-}
-void adagrad(float* weights, float* squares, size_t stride, const Rows& rows, const float* gradient,
-             size_t width, float step) {
-  HINT_DISPATCH(adagrad)(weights, squares, stride, rows, gradient, width, step);
-}
-void add_to_rows(float* matrix, size_t stride, const Rows& rows, const float* gradient, size_t width) {
-  HINT_DISPATCH(add_to_rows)(matrix, stride, rows, gradient, width);
 }
 
 }  // namespace hint::kernels
