@@ -19,20 +19,18 @@ def f1_of(sentences: list[Sentence], labels: list[list[str]], work: Path) -> flo
 
 def training(data: Path, work: Path) -> crfsuite.Peer:
     train, test = (corpora.read(data / f"conll2000/{part}.txt.gz") for part in ("train", "test"))
-    for algorithm, repeats, systems in [("ap", 5, ["perceptron"]), ("lbfgs", 1, ["crf", "lbfgs"])]:
+    run: Command = [HINT, "run", ROOT / "specs/chunking.hint", "--data", data, "--out", work, "-j1"]
+    for algorithm, rounds, systems in [("ap", 7, ["perceptron"]), ("lbfgs", 3, ["crf", "lbfgs"])]:
         peer = crfsuite.Peer(crfsuite.chunking, algorithm, work / algorithm)
-        runs = [peer.run(train, test) for _ in range(repeats)]
-        theirs, their_f1 = (
-            statistics.median(time for time, _ in runs),
-            f1_of(test, runs[0][1], work),
-        )
-        for system in systems:
-            command: Command = [HINT, "run", ROOT / "specs/chunking.hint", "--data", data, "-j1"]
-            command = [*command, "--no-cache", "--out", work, "--only", f"chunking.{system}"]
-            [ours] = seconds(command, repeats=3 if system == "lbfgs" else 9)
-            note = megabytes(command)
+        commands = [[*run, "--no-cache", "--only", f"chunking.{system}"] for system in systems]
+        turns = [(peer.run(train, test), seconds(*commands, repeats=1)) for _ in range(rounds)]
+        theirs = statistics.median(time for (time, _), _ in turns)
+        their_f1 = f1_of(test, turns[0][0][1], work)
+        for s, system in enumerate(systems):
+            ours = statistics.median(times[s] for _, times in turns)
+            memory = megabytes(commands[s])
             f1 = json.loads((work / "results.json").read_text())["runs"][0]["metrics"]["f1"]
-            notes = f"F1 {f1:.2f}, {note}", f"F1 {their_f1:.2f}"
+            notes = f"F1 {f1:.2f}, {memory}", f"F1 {their_f1:.2f}"
             row(f"Train and test `{system}`", ours, f"CRFsuite `{algorithm}`", theirs, *notes)
     return peer
 

@@ -1,5 +1,4 @@
 // Reads the command line, runs one command, and turns its errors into messages and an exit status.
-#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 
@@ -7,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/completion.h"
+#include "cli/heap.h"
 #include "cli/terminal.h"
 #include "compiler/driver/emit.h"
 #include "runtime/base/version.h"
@@ -268,11 +268,7 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   using namespace hint;
-#ifdef __GLIBC__
-  // Batches come and go, and would otherwise give their memory back only to fault it in again.
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
+  cli::prepare_heap();
   try {
     return cli::CommandLine().run(argc, argv);
   } catch (const Error& error) {

@@ -38,13 +38,10 @@ Extractor::Extractor(const std::vector<Template>& templates, const FeatureIndex&
 
 bool Extractor::read(Evidence& evidence) {
   const bool afresh = std::exchange(generation_, evidence.generation()) != evidence.generation();
-  const ValueIds id_of = [&](std::string_view text) {
-    return growing_ != nullptr ? growing_->add_value(text) : index_.find_value(text);
-  };
   for (Track& track : tracks_) track.types = &evidence.types(track.source);
   for (auto& [track, values] : values_) {
     if (afresh) values.clear();
-    values.extend(tracks_[track].types->texts, evidence.lexicons(), id_of);
+    values.extend(tracks_[track].types->texts, evidence.lexicons(), {index_, growing_});
   }
   return afresh;
 }

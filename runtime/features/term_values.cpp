@@ -75,9 +75,11 @@ void TermValues::extend(const Vocabulary& texts, const Lexicons& lexicons, const
       end_type();
     }
   }
+  constexpr size_t ahead = 16;
   AttributeValues values_of(attribute, lexicons);
   for (size_t type = types_ - 2 * static_cast<size_t>(reach_); type < texts.size(); ++type) {
     if (attribute.calls.empty()) {
+      id_of.index.texts().prefetch(texts[std::min(type + ahead, texts.size() - 1)]);
       add_value(texts[type], id_of);
     } else {
       for (const std::string& text : values_of(texts[type]))

@@ -6,8 +6,15 @@
 
 namespace hint {
 
-/// Gives a text's number in a feature index, or nothing if features with that text do not fire.
-using ValueIds = std::function<std::optional<uint32_t>(std::string_view text)>;
+/// Numbers texts by a feature index, which gains those that it lacks if it is `growing`.
+struct ValueIds {
+  const FeatureIndex& index;
+  FeatureIndex* growing = nullptr;
+
+  std::optional<uint32_t> operator()(std::string_view text) const {
+    return growing != nullptr ? growing->add_value(text) : index.find_value(text);
+  }
+};
 
 class TermValues {
  public:

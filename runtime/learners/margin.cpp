@@ -1,5 +1,6 @@
 #include "runtime/learners/margin.h"
 
+#include <array>
 #include <cmath>
 
 #include "runtime/base/diagnostic.h"
@@ -19,9 +20,18 @@ struct Plane {
   size_t idle = 0;
 
   double loss(const Floats& weights) const {
-    double product = 0;
-    for (const auto& [index, value] : x) product += weights[index] * value;
-    return target - product;
+    // Four sums, so that no addition waits for the one before.
+    std::array<double, 4> sums{};
+    size_t at = 0;
+    for (; at + sums.size() <= x.size(); at += sums.size()) {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < sums.size(); ++k) sums[k] += weights[x[at + k].first] * x[at + k].second;
+    }
+    for (; at < x.size(); ++at) sums[0] += weights[x[at].first] * x[at].second;
+    return target - (sums[0] + sums[1] + sums[2] + sums[3]);
+  }
+  [[gnu::always_inline]] void prefetch() const {
+    for (size_t at = 0; at < x.size(); at += 8) __builtin_prefetch(&x[at]);
   }
 };
 
@@ -180,7 +190,11 @@ class Optimiser {
       }
       random_.shuffle(active);
       double gain = 0;
-      for (const auto& [set, plane] : active) gain += descend(*set, *plane);
+      for (size_t i = 0; i < active.size(); ++i) {
+        __builtin_prefetch(active[std::min(i + 4, active.size() - 1)].second);
+        active[std::min(i + 1, active.size() - 1)].second->prefetch();
+        gain += descend(*active[i].first, *active[i].second);
+      }
       if (gain <= gap / 200) break;
       std::erase_if(active, [](const auto& entry) { return entry.second->alpha == 0; });
     }
@@ -196,6 +210,7 @@ class Optimiser {
       gap = 0;
       for (const size_t s : random_.permutation(sets_.size())) {
         WorkingSet& set = sets_[s];
+        for (const Plane& old : set.planes) old.prefetch();
         Plane plane = set.fixed ? Plane() : find_plane(set, touched_.all());
         const double loss = std::max(0.0, (set.fixed ? set.planes[0] : plane).loss(weights_));
         objective += set.cost * loss * loss;

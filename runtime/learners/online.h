@@ -38,6 +38,11 @@ class Averaged {
     weights[index] += change;
     lag_[index] += static_cast<float>(time_) * change;
   }
+  void add(const SparseVector& changes) {
+    for (const auto& change : changes) __builtin_prefetch(&lag_[change.first]);
+    for (const auto& [index, change] : changes) weights[index] += change;
+    for (const auto& [index, change] : changes) lag_[index] += static_cast<float>(time_) * change;
+  }
   void pass(double time) { time_ += time; }
   double time() const { return time_; }
   /// Turns `weights` into their mean, or back.

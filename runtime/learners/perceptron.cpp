@@ -15,7 +15,7 @@ Floats fit_perceptron(const Lesson& lesson, const Settings& settings) {
       update.clear();
       lesson.space.features(e, gold, &guess, example.weight, update);
       lesson.space.features(e, guess, &gold, -example.weight, update);
-      for (const auto& [index, value] : update) model.add(index, value);
+      model.add(update);
     }
     model.pass(1);
   };

@@ -1,10 +1,16 @@
 #include "runtime/learners/ssvm.h"
 
+#include <algorithm>
+
 namespace hint {
 
 MarginProblem ssvm_problem(OutputSpace& space, std::span<const Example> examples, const Settings& settings) {
+  // With much data the last few percent of the objective take most of the time, and change no score.
+  const auto size =
+      std::ranges::count_if(examples, [](const Example& example) { return example.weight > 0; });
+  const double usual_tolerance = std::clamp(static_cast<double>(size) / 100'000, 0.01, 0.1);
   MarginProblem problem{.space = space,
-                        .tolerance = settings.get_or("tolerance", 0.01),
+                        .tolerance = settings.get_or("tolerance", usual_tolerance),
                         .seed = static_cast<uint64_t>(settings.get_or("seed", 1.0))};
   for (size_t e = 0; e < examples.size(); ++e) {
     const Example& example = examples[e];
