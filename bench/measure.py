@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,8 +33,11 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
 def _once(job: Job) -> float:
     if callable(job):
         return timed(job)[0]
+    # A virtual machine may have handed its free memory back, and would charge the first run for it.
     with tempfile.TemporaryFile() as sink:
-        return timed(lambda: subprocess.run(job, check=True, stdout=sink, stderr=sink))[0]
+        run = partial(subprocess.run, job, check=True, stdout=sink, stderr=sink)
+        first = timed(run)[0]
+        return first if first > 5 else timed(run)[0]
 
 
 def seconds(*jobs: Job, repeats: int = 7) -> list[float]:
