@@ -16,11 +16,14 @@ class KeyTable {
   uint32_t find(uint64_t key) const {
     for (size_t at = home_of(key);; at = after(at)) {
       const Bucket& bucket = buckets_[at];
-      // Every other slot gives all ones, as an empty one does.
+      // Backwards, since the empty slots come last and have the key 0. Even odds make these conditional
+      // moves.
       uint32_t id = absent;
 #pragma GCC unroll 5
-      for (size_t i = 0; i < width; ++i)
-        id &= bucket.ids[i] | (0U - static_cast<uint32_t>(bucket.keys[i] != key));
+      for (size_t i = width; i-- > 0;) {
+        const uint32_t here = bucket.ids[i];
+        id = __builtin_expect_with_probability(bucket.keys[i] == key, 1, 0.5) != 0 ? here : id;
+      }
       if (bucket.offered <= width || id != absent) [[likely]]
         return id;
     }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "runtime/base/unicode.h"
 #include "runtime/base/wording.h"
@@ -33,7 +34,7 @@ uint64_t blanks_at(const char* line) {
   return bits;
 }
 
-bool marks_document(std::string_view row) {
+inline bool marks_document(std::string_view row) {
   constexpr std::string_view marker = "-DOCSTART-";
   return row.starts_with(marker) && (row.size() == marker.size() || is_space(row[marker.size()]));
 }
@@ -43,6 +44,28 @@ bool is_setting(std::string_view row) {
   const size_t equals = row.find(" = ");
   return row.starts_with("# ") && equals != std::string_view::npos && equals > 2;
 }
+
+/// Fills an echo, and copies lines that follow each other in memory in one go. Flush it before they are gone.
+class EchoCopier {
+ public:
+  explicit EchoCopier(Echo* echo) : echo_(echo) {}
+
+  void add(std::string_view line, bool is_row, bool is_token) {
+    if (begin_ == nullptr || line.data() != end_ + 1 || *end_ != '\n') {
+      flush();
+      begin_ = line.data();
+    }
+    end_ = line.data() + line.size();
+    if (is_row) echo_->rows.push_back({echo_->text.size() + static_cast<size_t>(end_ - begin_), is_token});
+  }
+  void flush() {
+    if (begin_ != nullptr) echo_->text.append(std::exchange(begin_, nullptr), end_).push_back('\n');
+  }
+
+ private:
+  Echo* echo_;
+  const char *begin_ = nullptr, *end_ = nullptr;
+};
 
 }  // namespace
 
@@ -68,7 +91,7 @@ ColumnReader::ColumnReader(LineReader& lines, ColumnLayout layout)
   std::ranges::reverse(ahead_);
 }
 
-std::optional<std::string_view> ColumnReader::next_line() {
+[[gnu::always_inline]] inline std::optional<std::string_view> ColumnReader::next_line() {
   ++line_;
   if (ahead_.empty()) return lines_.next();
   current_ = std::move(ahead_.back());
@@ -139,7 +162,7 @@ void ColumnReader::split(std::string_view row) {
 
 /// The usual row: short, with one separator between its fields and no other blanks. Fields have lengths that
 /// cannot be predicted, so this finds them all at once.
-bool ColumnReader::split_plain(std::string_view row) {
+[[gnu::always_inline]] inline bool ColumnReader::split_plain(std::string_view row) {
   if (row.size() > LineReader::readable_bytes || fields_.size() != width_) return false;
   uint64_t blanks = blanks_at(row.data()) & ((uint64_t{1} << row.size()) - 1);
   size_t begin = 0;
@@ -170,7 +193,7 @@ void ColumnReader::wrong_width(std::string_view row, size_t line) const {
 }
 
 /// Values wait to be interned together for as long as their lines last.
-void ColumnReader::add_token(Corpus& batch) {
+[[gnu::always_inline]] inline void ColumnReader::add_token(Corpus& batch) {
   for (size_t c = 0; c < kept_fields_.size(); ++c) waiting_[c][waiting_tokens_] = fields_[kept_fields_[c]];
   ++batch.sequences.back().end;
   if (++waiting_tokens_ == most_waiting) intern_waiting(batch);
@@ -206,6 +229,7 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
     echo->rows.reserve(last_tokens_ + last_tokens_ / 8);
   }
   const uint64_t file = llvm::xxHash64(name());
+  EchoCopier copier(echo);
   bool in_sequence = false;
   bool any_line = false;
   while (const auto line = next_line()) {
@@ -213,10 +237,7 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
     const std::string_view row = without_trailing_space(*line);
     const bool marker = marks_document(row);
     const bool token = !row.empty() && !marker && (in_sequence || !is_comment(row));
-    if (echo != nullptr) {
-      echo->text.append(row).push_back('\n');
-      if (token || marker) echo->rows.push_back({echo->text.size() - 1, token});
-    }
+    if (echo != nullptr) copier.add(row, token || marker, token);
     if (token) {
       if (!split_plain(row)) split(row);
       if (fields_.size() != width_) wrong_width(row, line_);
@@ -230,12 +251,16 @@ std::optional<Corpus> ColumnReader::next(Echo* echo) {
       marks_documents_ = true;
       ++document_;
     }
-    if (!ahead_.empty() || !lines_.has_more_at_hand()) intern_waiting(batch);
+    if (!ahead_.empty() || !lines_.has_more_at_hand()) {
+      intern_waiting(batch);
+      copier.flush();
+    }
     in_sequence = token;
     const bool may_end = marker || (row.empty() && !(layout_.whole_documents && marks_documents_));
     if (may_end && (batch.tokens() >= batch_tokens || (ahead_.empty() && lines_.would_wait()))) break;
   }
   intern_waiting(batch);
+  copier.flush();
   last_tokens_ = batch.tokens();
   last_bytes_ = echo != nullptr ? echo->text.size() : 0;
   if (batch.sequences.empty() && !any_line) return std::nullopt;

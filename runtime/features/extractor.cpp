@@ -137,11 +137,17 @@ std::span<Hit> Extractor::fire(size_t index, std::span<const uint32_t> positions
   Hit* hits = room(hits_, count);
   size_t found = 0;
   for (size_t i = 0; i < std::min(ahead, count); ++i) index_.prefetch(candidates[i].key);
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; growing_ != nullptr && i < count; ++i) {
     index_.prefetch(candidates[std::min(i + ahead, count - 1)].key);
     uint32_t feature = index_.find(candidates[i].key);
-    if (growing_ != nullptr && feature == KeyTable::absent)
+    if (feature == KeyTable::absent)
       feature = growing_->add(candidates[i].key, tuple_of(plan, candidates[i]));
+    hits[found++] = {candidates[i].place, feature, factors != nullptr ? factors[i] : 1};
+  }
+  // The same without a call, so that the table's address stays in registers.
+  for (size_t i = 0; growing_ == nullptr && i < count; ++i) {
+    index_.prefetch(candidates[std::min(i + ahead, count - 1)].key);
+    const uint32_t feature = index_.find(candidates[i].key);
     hits[found] = {candidates[i].place, feature, factors != nullptr ? factors[i] : 1};
     found += feature != KeyTable::absent ? 1 : 0;
   }
