@@ -1,4 +1,5 @@
-// The seconds that a C++ program takes to load a model and tag batches that it holds in memory: a median of 9.
+// The seconds that a C++ program takes to load a model and tag batches that it holds in memory: a median
+// of 9.
 #include "runtime/base/stopwatch.h"
 #include "runtime/model/model_file.h"
 #include "runtime/model/tagger.h"
