@@ -105,7 +105,7 @@ std::string audit(const Spec& spec, const nb::dict& columns, nb::handle document
       fail("missing-column", {in_memory_name}, "a constraint reads the column {}, which was not given", name);
     needed[name.c_str()] = columns[name.c_str()];
   }
-  Corpus corpus = read_corpus(needed.size() > 0 ? needed : columns, documents);
+  Corpus corpus = read_corpus(nb::len(needed) > 0 ? needed : columns, documents);
   std::optional<Findings> findings;
   unlocked(0, [&](const Observer&) {
     const Lexicons lexicons = spec.lexicons_for(constraints);
