@@ -2,13 +2,15 @@
 // are in flight at a time, so memory stays flat.
 #pragma once
 
+#include <tbb/concurrent_queue.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-#include <atomic>
+#include <chrono>
 #include <deque>
 #include <functional>
+#include <future>
 
 namespace hint {
 
@@ -20,25 +22,19 @@ class InOrder {
       : work_(std::move(work)), deliver_(std::move(deliver)) {}
   InOrder(const InOrder&) = delete;
   /// Work is left only after a failure, and that came first, so its own failures are dropped.
-  ~InOrder() {
-    for (Job& job : jobs_) job.group.wait();
-  }
+  ~InOrder() { helpers_.wait(); }
 
   void push(Item item) {
     if (threads_ == 1) {
       work_(item);
       return deliver_(item);
     }
-    Job& job = jobs_.emplace_back(std::move(item));
-    job.group.run([this, &job] {
-      try {
-        work_(job.item);
-      } catch (...) {
-        job.failure = std::current_exception();
-      }
-      job.done = true;
-    });
-    while (!jobs_.empty() && (jobs_.size() > 2 * threads_ || jobs_.front().done)) deliver_oldest();
+    Job& job = jobs_.emplace_back(Job{std::move(item)});
+    std::packaged_task<void()> task([this, &job] { work_(job.item); });
+    job.outcome = task.get_future();
+    waiting_.push(std::move(task));
+    helpers_.run([this] { work_on_next(); });
+    while (!jobs_.empty() && (jobs_.size() > 3 * threads_ || jobs_.front().done())) deliver_oldest();
   }
 
   /// Call after the last push.
@@ -48,18 +44,23 @@ class InOrder {
 
  private:
   struct Job {
-    explicit Job(Item item) : item(std::move(item)) {}
     Item item;
-    std::exception_ptr failure;
-    std::atomic<bool> done = false;
-    tbb::task_group group;
+    std::future<void> outcome;
+    bool done() const { return outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
   };
 
-  /// While it waits, the caller works on later items.
+  bool work_on_next() {
+    std::packaged_task<void()> task;
+    if (!waiting_.try_pop(task)) return false;
+    task();
+    return true;
+  }
+
+  /// The caller helps, oldest first. Waiting on TBB would start with the newest, and so run out of items.
   void deliver_oldest() {
     Job& job = jobs_.front();
-    job.group.wait();
-    if (job.failure) std::rethrow_exception(job.failure);
+    while (!job.done() && work_on_next()) continue;
+    job.outcome.get();
     deliver_(job.item);
     jobs_.pop_front();
   }
@@ -69,6 +70,8 @@ class InOrder {
       std::min<size_t>(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism),
                        tbb::this_task_arena::max_concurrency());
   std::deque<Job> jobs_;
+  tbb::concurrent_queue<std::packaged_task<void()>> waiting_;
+  tbb::task_group helpers_;
 };
 
 }  // namespace hint
