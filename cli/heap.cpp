@@ -6,23 +6,38 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <utility>
 
 namespace hint::cli {
 
+namespace {
+
+constexpr int megabyte = 1 << 20;
+constexpr int growth = 24 * megabyte;
+
+/// Page faults are a twentieth of a short run, so this thread's heap grows now, and that part gets huge
+/// pages.
+void take_huge_pages() {
+  char* volatile const block = static_cast<char*>(std::malloc(megabyte));
+  madvise(block - reinterpret_cast<uintptr_t>(block) % sysconf(_SC_PAGESIZE), growth, MADV_HUGEPAGE);
+  std::free(block);
+}
+
+}  // namespace
+
 void prepare_heap() {
 #ifdef __GLIBC__
-  constexpr int megabyte = 1 << 20;
   // Batches come and go, and would otherwise give their memory back only to fault it in again.
   mallopt(M_MMAP_THRESHOLD, 4 * megabyte);
   mallopt(M_TRIM_THRESHOLD, 64 * megabyte);
-  // Page faults are a twentieth of a short run, so the heap grows once now, and that part gets huge pages.
-  mallopt(M_TOP_PAD, 24 * megabyte);
-  char* const before = static_cast<char*>(sbrk(0));
-  void* volatile growth = std::malloc(megabyte);
-  std::free(growth);
-  char* const first = before - reinterpret_cast<uintptr_t>(before) % sysconf(_SC_PAGESIZE);
-  madvise(first, static_cast<char*>(sbrk(0)) - first, MADV_HUGEPAGE);
+  mallopt(M_TOP_PAD, growth);
 #endif
+  take_huge_pages();
+}
+
+void WorkerHeaps::on_scheduler_entry(bool is_worker) {
+  thread_local bool prepared = false;
+  if (is_worker && !std::exchange(prepared, true)) take_huge_pages();
 }
 
 }  // namespace hint::cli

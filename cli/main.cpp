@@ -40,6 +40,7 @@ class CommandLine {
       return app_.exit(error) == 0 ? fine : failed;
     }
     const tbb::global_control threads(tbb::global_control::max_allowed_parallelism, threads_);
+    const WorkerHeaps heaps;
     return chosen_(flags_);
   }
 

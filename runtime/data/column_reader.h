@@ -12,7 +12,7 @@
 namespace hint {
 
 /// Readers and taggers work on about this many tokens at a time.
-constexpr size_t batch_tokens = 32768;
+constexpr size_t batch_tokens = 16384;
 
 struct ColumnLayout {
   enum class Fit {

@@ -27,13 +27,25 @@ class FlushDenormals {
 #endif
 };
 
+/// Where Viterbi keeps a token's best scores, before and after its emissions.
+struct Arrival {
+  const float* emissions;
+  float *entering, *leaving;
+};
+
+HWY_INLINE void store(Vector values, float* out, size_t at) { hn::Store(values, d, out + at); }
+HWY_INLINE void store(Vector values, Arrival out, size_t at) {
+  hn::Store(hn::Add(values, hn::Load(d, out.emissions + at)), d, out.leaving + at);
+  hn::Store(values, d, out.entering + at);
+}
+
 /// out[b] = the sum over i of factors[i * skip] * matrix[i][b], in the semiring that `Ring` gives. Odd and
 /// even rows run apart, which halves the chain of dependent instructions.
 template <class Ring>
 struct Product {
-  template <size_t count>
+  template <size_t count, class Out>
   static HWY_INLINE void run(size_t at, size_t stride, const float* factors, size_t skip, const float* matrix,
-                             size_t rows, float* out) {
+                             size_t rows, Out out) {
     const Ring ring;
     Vector even[count];
     Vector odd[count];
@@ -47,7 +59,7 @@ struct Product {
     }
     if (i < rows)
       HINT_EACH(k) even[k] = ring.step(hn::Set(d, factors[i * skip]), hn::Load(d, row + k * lanes), even[k]);
-    HINT_EACH(k) hn::Store(Ring::join(even[k], odd[k]), d, out + at + k * lanes);
+    HINT_EACH(k) store(Ring::join(even[k], odd[k]), out, at + k * lanes);
   }
 };
 
@@ -55,7 +67,7 @@ struct Product {
 struct BestOfRows {
   template <size_t count>
   static HWY_INLINE void run(size_t at, size_t stride, const float* before, const float* matrix,
-                             const Rows& rows, float* out) {
+                             const Rows& rows, Arrival out) {
     Vector best[count];
     HINT_EACH(k) best[k] = hn::Set(d, forbidden);
     for (size_t i = 0; i < rows.count; ++i) {
@@ -63,7 +75,7 @@ struct BestOfRows {
       HINT_EACH(k)
       best[k] = hn::Max(hn::Add(hn::Set(d, before[rows.ids[i]]), hn::Load(d, row + k * lanes)), best[k]);
     }
-    HINT_EACH(k) hn::Store(best[k], d, out + at + k * lanes);
+    HINT_EACH(k) store(best[k], out, at + k * lanes);
   }
 };
 
@@ -145,14 +157,12 @@ bool viterbi(const Chain& chain, float* work, uint32_t* path) {
       if (most == forbidden) return false;
       for (size_t y = 0; y < stride; ++y) before[y] -= most;
     }
+    const Arrival arrival{emissions + t * stride, entering + t * stride, work + t * stride};
     if (labels < Contenders::least_labels) {
-      in_blocks<Product<MaxPlus>>(stride, before, size_t{1}, steps[t], labels, entering + t * stride);
+      in_blocks<Product<MaxPlus>>(stride, before, size_t{1}, steps[t], labels, arrival);
     } else {
       in_blocks<BestOfRows>(stride, before, steps[t], contenders.among(before, steps[t], labels, stride),
-                            entering + t * stride);
-    }
-    for (size_t i = t * stride; i < (t + 1) * stride; i += lanes) {
-      hn::Store(hn::Add(hn::Load(d, entering + i), hn::Load(d, emissions + i)), d, work + i);
+                            arrival);
     }
   }
   uint32_t label = path[length - 1] = argmax(work + (length - 1) * stride, stride);

@@ -215,15 +215,23 @@ Model decode_model(std::string_view bytes, const std::string& name) {
          model_format);
   }
   const std::string_view body = bytes.substr(0, bytes.size() - checksum_size);
-  if (llvm::xxHash64(body) != endian::read64le(&bytes[body.size()])) damaged("it was cut short or altered");
-  try {
-    return read_sections(ByteReader(body.substr(head_size)));
-  } catch (const Error& error) {
-    damaged(error.what());
-  } catch (const Json::exception&) {
-    damaged("its description is malformed");
-  }
-  return {};
+  // Reading checks all that it relies on, so it need not wait for the checksum.
+  bool whole = false;
+  Model model;
+  std::string fault;
+  tbb::parallel_invoke([&] { whole = llvm::xxHash64(body) == endian::read64le(&bytes[body.size()]); },
+                       [&] {
+                         try {
+                           model = read_sections(ByteReader(body.substr(head_size)));
+                         } catch (const Error& error) {
+                           fault = error.what();
+                         } catch (const Json::exception&) {
+                           fault = "its description is malformed";
+                         }
+                       });
+  if (!whole) damaged("it was cut short or altered");
+  if (!fault.empty()) damaged(fault);
+  return model;
 }
 
 void require_replaceable(const std::string& path) {
