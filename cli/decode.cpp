@@ -29,7 +29,7 @@ Json parse_line(std::string_view line) {
   }
 }
 
-const Json& field(const Json& object, const std::string& key, const std::string& what) {
+const Json& field(const Json& object, const std::string& key, std::string_view what) {
   if (!object.is_object() || !object.contains(key)) fail("missing-column", {}, "this line has no {}", what);
   return object[key];
 }

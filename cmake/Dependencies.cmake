@@ -33,7 +33,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_package(pugixml REQUIRED)
 
-pkg_check_modules(CBC REQUIRED cbc)
+pkg_check_modules(CBC REQUIRED cbc osi-clp coinutils)
 add_library(Cbc::Cbc INTERFACE IMPORTED)
 target_include_directories(Cbc::Cbc INTERFACE ${CBC_INCLUDE_DIRS})
 target_link_directories(Cbc::Cbc INTERFACE ${CBC_LIBRARY_DIRS})

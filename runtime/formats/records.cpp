@@ -11,6 +11,8 @@
 namespace hint {
 namespace {
 
+constexpr size_t most_document_tokens = 131072;
+
 class Batcher {
  public:
   Batcher(RecordSource records, LineReader& lines, const ReadOptions& options)
@@ -26,7 +28,7 @@ class Batcher {
     while (waiting_ || (waiting_ = records_())) {
       const size_t tokens = batch.corpus.tokens();
       const bool may_end = waiting_->opens_document || !options_.whole_documents ||
-                           tokens >= document_begin_ + 8 * batch_tokens;
+                           tokens >= document_begin_ + most_document_tokens;
       if (may_end && std::max(tokens, batch.passages.size()) >= batch_tokens) break;
       if (may_end) std::tie(document_, document_begin_) = std::pair(document_ + 1, tokens);
       add(*waiting_, batch);
