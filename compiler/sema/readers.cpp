@@ -71,8 +71,8 @@ void add_labels(const Call& call, const Texts& columns, Arguments& arguments) {
   Evaluator& evaluator = call.evaluator;
   const auto* block = std::get_if<ast::Block>(&call.expr("labels")->form);
   const bool by_column = block != nullptr && !block->items.empty() && block->items[0].name;
-  for (const auto& [name, value] :
-       by_column ? block->items : std::vector<ast::Item>{{{}, call.expr("labels")}}) {
+  const std::vector<ast::Item> for_last{{{}, call.expr("labels")}};
+  for (const auto& [name, value] : by_column ? block->items : for_last) {
     const std::string column = name ? name->text : columns.back();
     if (!contains(columns, column) || column == "word")
       evaluator.error("missing-column", value->range, "these labels are for no task among the columns");
