@@ -82,11 +82,13 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
   const auto end_epoch = [&] {
     if (l1 > 0 || l2 > 0) shrink(weights, squares, step, l1, l2);
   };
+  // A CRF's scale varies little between tasks, and less than an estimate from a few sentences does.
   const auto usual_scale = [&] { return margin > 0 ? 0.7F : 1.0F; };
   return run_online(lesson, settings, epochs,
                     {.weights = weights,
                      .visit = visit,
                      .usual_scale = usual_scale,
+                     .firmness = 1000,
                      .end_epoch = end_epoch,
                      .negligible = setting(settings, "prune", 0.07)});
 }

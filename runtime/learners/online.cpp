@@ -32,10 +32,10 @@ std::pair<std::vector<size_t>, std::vector<size_t>> hold_back(std::span<const Ex
 
 /// The factor for the weights that makes the marginals of these examples' labels likeliest.
 float calibrating_scale(const Lesson& lesson, const Floats& weights, std::span<const size_t> examples,
-                        float expected) {
+                        float expected, double firmness) {
   if (examples.empty()) return expected;
   const auto loss = [&](double log_factor) {
-    double total = 2 * log_factor * log_factor;
+    double total = (2 + firmness / static_cast<double>(examples.size())) * log_factor * log_factor;
     for (const size_t e : examples) {
       const auto& gold = std::get<Output>(lesson.examples[e].target);
       std::vector<float> marginals =
@@ -100,7 +100,7 @@ Floats run_online(const Lesson& lesson, const Settings& settings, double usual_e
     pass(std::move(order));
     if (lesson.development == 0 && epoch == early) {
       learner.show_result(true);
-      scale = calibrating_scale(lesson, learner.weights, held, learner.usual_scale());
+      scale = calibrating_scale(lesson, learner.weights, held, learner.usual_scale(), learner.firmness);
       learner.show_result(false);
     }
     if (epochs == early) pass(held);
@@ -119,7 +119,7 @@ Floats run_online(const Lesson& lesson, const Settings& settings, double usual_e
   } else {
     std::vector<size_t> unseen(std::min<size_t>(lesson.development, 400));
     std::iota(unseen.begin(), unseen.end(), size);
-    scale = calibrating_scale(lesson, best, unseen, scale);
+    scale = calibrating_scale(lesson, best, unseen, scale, learner.firmness);
   }
   kernels::scale_and_prune(best.data(), best.size(), scale, scale * learner.negligible);
   return best;

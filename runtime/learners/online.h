@@ -17,6 +17,9 @@ struct OnlineLearner {
   std::function<void(size_t example)> visit;
   /// The scale to expect of the result; with few examples to go by, it stays near this.
   std::function<float()> usual_scale;
+  /// How much nearer it stays with very few: this over their number is a price on the squared log of the
+  /// ratio.
+  double firmness = 0;
   /// With true, turns `weights` into the result so far; with false, back.
   std::function<void(bool)> show_result = [](bool) {};
   std::function<void()> end_epoch = [] {};

@@ -55,6 +55,22 @@ TEST_F(Corpora, ChunkersAreAccurateAndCalibrated) {
   }
 }
 
+TEST_F(Corpora, TwentySentencesNeverGiveACrfAWildScale) {
+  write("few.hint", R"(param seed = 1
+task chunk: spans
+data train = conll("conll2000/train.txt.gz", columns: [word, _, chunk])
+experiment few { system crf = supervised(chunk, sample(train, 20, seed)) }
+)");
+  for (int seed = 1; seed <= 10; ++seed) {
+    output("hint train few.hint --data \"$HINT_DATA\" --system crf -o few.model --set seed=" +
+           std::to_string(seed));
+    EXPECT_LT(
+        calibration_error(output("hint tag few.model \"$HINT_DATA/conll2000/test.txt.gz\" --marginals")),
+        0.07)
+        << seed;
+  }
+}
+
 TEST_F(Corpora, TheDefaultsFindEntities) { EXPECT_GT(results("entities")[1]["metrics"]["f1"], 83); }
 
 TEST_F(Corpora, ACellOfTheOneSidedGridRuns) {
