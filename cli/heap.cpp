@@ -1,5 +1,6 @@
 #include "cli/heap.h"
 
+#include <llvm/Support/Compiler.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -34,6 +35,9 @@ void prepare_heap() {
 #endif
   take_huge_pages();
 }
+
+// AddressSanitizer brings another heap, and would take TBB's record of the observer for a leak.
+WorkerHeaps::WorkerHeaps() { observe(LLVM_ADDRESS_SANITIZER_BUILD == 0); }
 
 void WorkerHeaps::on_scheduler_entry(bool is_worker) {
   thread_local bool prepared = false;

@@ -10,7 +10,7 @@ void prepare_heap();
 /// Each worker thread has a heap of its own. While this lives, they are prepared too.
 class WorkerHeaps : tbb::task_scheduler_observer {
  public:
-  WorkerHeaps() { observe(true); }
+  WorkerHeaps();
   ~WorkerHeaps() override { observe(false); }
 
  private:

@@ -88,7 +88,7 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
                     {.weights = weights,
                      .visit = visit,
                      .usual_scale = usual_scale,
-                     .firmness = 1000,
+                     .firmness = 100,
                      .end_epoch = end_epoch,
                      .negligible = setting(settings, "prune", 0.07)});
 }

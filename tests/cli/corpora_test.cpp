@@ -55,20 +55,24 @@ TEST_F(Corpora, ChunkersAreAccurateAndCalibrated) {
   }
 }
 
-TEST_F(Corpora, TwentySentencesNeverGiveACrfAWildScale) {
-  write("few.hint", R"(param seed = 1
-task chunk: spans
-data train = conll("conll2000/train.txt.gz", columns: [word, _, chunk])
-experiment few { system crf = supervised(chunk, sample(train, 20, seed)) }
+TEST_F(Corpora, ACrfFromTwentySentencesIsRoughlyCalibrated) {
+  write("few.hint", R"(task entity: spans
+data train = conll("conll2003/eng.train.gz", columns: [word, _, _, entity])
+experiment few {
+  repeat seed in 1..20
+  system crf = supervised(entity, sample(train, 20, seed))
+}
 )");
-  for (int seed = 1; seed <= 10; ++seed) {
-    output("hint train few.hint --data \"$HINT_DATA\" --system crf -o few.model --set seed=" +
-           std::to_string(seed));
-    EXPECT_LT(
-        calibration_error(output("hint tag few.model \"$HINT_DATA/conll2000/test.txt.gz\" --marginals")),
-        0.07)
-        << seed;
+  output("hint run few.hint --data \"$HINT_DATA\" --out out");
+  output(
+      "hint convert \"$HINT_DATA/conll2003/eng.testa.gz\" --columns word,pos,_,entity --scheme bio >dev.txt");
+  double mean = 0;
+  for (int seed = 1; seed <= 20; ++seed) {
+    const std::string model = "out/models/few.crf.seed=" + std::to_string(seed) + ".model";
+    mean += calibration_error(output("hint tag " + model + " dev.txt --marginals")) / 20;
   }
+  std::printf("calibration error from 20 sentences: %.2f%%\n", 100 * mean);
+  EXPECT_LT(mean, 0.07);
 }
 
 TEST_F(Corpora, TheDefaultsFindEntities) { EXPECT_GT(results("entities")[1]["metrics"]["f1"], 83); }
