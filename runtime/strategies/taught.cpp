@@ -1,5 +1,7 @@
 // Sets up teaching for each stage of a system, and under the default method keeps the result only if
 // cross-validation does not speak against it.
+#include <tbb/parallel_for.h>
+
 #include <mutex>
 
 #include "runtime/base/lists.h"
@@ -79,15 +81,14 @@ struct Supervised {
 };
 
 /// The whole of the teaching, done again for each fold without its sequences.
-HeldOut rehearsal(Teaching& teaching, Supervised& teacher, const std::vector<Example>& examples,
+HeldOut rehearsal(const Teaching& teaching, const Supervised& teacher, const std::vector<Example>& examples,
                   const Lexicons& lexicons, bool defers) {
-  const std::vector<HeldOut::Fold>& taught_by = teacher.held_out.folds();
-  std::vector<HeldOut::Fold> folds;
-  for (const auto& [sequences, weights] : taught_by) {
-    StageTeacher scorer(teacher.room.stage(weights), teaching.room().corpus(), lexicons, defers);
-    folds.push_back(
-        {sequences, teaching.rehearse(std::ref(scorer), sequences, folds.size(), taught_by.size())});
-  }
+  std::vector<HeldOut::Fold> folds = teacher.held_out.folds();
+  tbb::parallel_for(size_t{0}, folds.size(), [&](size_t part) {
+    HeldOut::Fold& fold = folds[part];
+    StageTeacher scorer(teacher.room.stage(fold.weights), teaching.room().corpus(), lexicons, defers);
+    fold.weights = teaching.rehearse(std::ref(scorer), fold.sequences, part, folds.size());
+  });
   return {teaching.room(), examples, std::move(folds)};
 }
 

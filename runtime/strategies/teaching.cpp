@@ -49,9 +49,9 @@ Teaching::Teaching(const StagePlan& plan, const LabelSet& labels, const Corpus& 
                    const PoolOptions& options)
     : options_(options),
       hints_(hints),
-      room_(plan, labels, corpus, hints.lexicons),
-      evidence_(hints.lexicons),
-      projection_(followed_by(hints.constraints, enforced), choices_of(labels), reading(evidence_, corpus)),
+      room_(std::make_shared<Classroom>(plan, labels, corpus, hints.lexicons)),
+      evidence_(std::make_shared<Evidence>(hints.lexicons)),
+      projection_(followed_by(hints.constraints, enforced), choices_of(labels), reading(*evidence_, corpus)),
       labelled_(labelled.size()),
       shared_steps_(plan.features.pair_templates.empty()),
       soft_(shared_steps_ && find_learner(plan.learner.name).abilities.soft_labels),
@@ -65,7 +65,7 @@ Teaching::Teaching(const StagePlan& plan, const LabelSet& labels, const Corpus& 
 
 void Teaching::fit_hint_weights(const Teacher& teacher) {
   constexpr size_t most_sequences = 2000;
-  const Corpus& corpus = room_.corpus();
+  const Corpus& corpus = room_->corpus();
   const size_t pool = corpus.sequences.size() - labelled_;
   std::vector<size_t> chosen(std::min(pool, most_sequences));
   for (size_t i = 0; i < chosen.size(); ++i) chosen[i] = labelled_ + i * pool / chosen.size();
@@ -118,7 +118,7 @@ Example Teaching::label(Projection& projection, Lattice& lattice, const Sequence
 
 void Teaching::label_pool(const Teacher& teacher, size_t begin, size_t end) {
   constexpr float sharpening = 1.4F;
-  const std::vector<Sequence>& sequences = room_.corpus().sequences;
+  const std::vector<Sequence>& sequences = room_->corpus().sequences;
   const bool consults = consensus_ && examples_[begin].weight > 0;
   if (consults) consensus_->count(examples_);
   projection_.weigh(weights_, shared_steps_);
@@ -142,20 +142,20 @@ Floats Teaching::study(bool last, bool rehearsal) {
   double tokens = 0;
   for (size_t s = 0; s < examples_.size(); ++s) {
     if (examples_[s].weight > 0)
-      tokens += static_cast<double>(examples_[s].copies * room_.corpus().sequences[s].size());
+      tokens += static_cast<double>(examples_[s].copies * room_->corpus().sequences[s].size());
   }
   Settings usual;
-  const LearnerPlan& learner = room_.plan().learner;
+  const LearnerPlan& learner = room_->plan().learner;
   if (is_online_crf(learner)) {
     const double epochs =
         std::clamp(std::round((rehearsal ? 1e5 : 6e5) / tokens), 1.0, 10.0) * (last ? 2 : 1);
     usual = {{{"epochs", epochs}, {"dropout", 0.6}, {"margin", 4.0}, {"prune", 0.03}}};
   }
-  return room_.fit(examples_, usual);
+  return room_->fit(examples_, usual);
 }
 
 void Teaching::describe_pool(const Teacher& teacher, Trained& report) {
-  const std::vector<Sequence>& sequences = room_.corpus().sequences;
+  const std::vector<Sequence>& sequences = room_->corpus().sequences;
   const auto pool = static_cast<double>(sequences.size() - labelled_);
   std::vector<double> meeting(weights_.size());
   double compatible = 0;
@@ -181,11 +181,11 @@ Floats Teaching::teach(const Teacher& first, size_t begin, size_t end, bool rehe
   // too.
   const float supervised_share = codl ? 0.5F : consensus_ && options_.distils() ? 0.25F : 0;
   for (size_t s = 0; s < labelled_; ++s) examples_[s].copies = 1;
-  const Floats supervised = supervised_share > 0 ? room_.fit(examples_) : Floats();
+  const Floats supervised = supervised_share > 0 ? room_->fit(examples_) : Floats();
   for (size_t s = 0; codl && s < labelled_; ++s) examples_[s].weight = 0;
 
   // Copies keep the labelled data from drowning in the pool.
-  const std::vector<Sequence>& sequences = room_.corpus().sequences;
+  const std::vector<Sequence>& sequences = room_->corpus().sequences;
   const double ratio = static_cast<double>(sequences[end - 1].end - sequences[begin].begin) /
                        std::max(1U, sequences[labelled_].begin);
   for (size_t s = 0; s < labelled_; ++s)
@@ -196,7 +196,7 @@ Floats Teaching::teach(const Teacher& first, size_t begin, size_t end, bool rehe
   Floats weights;
   // What the first teacher alone can see would otherwise fade from round to round.
   const Teacher student = [&](size_t s) -> Lattice& {
-    Lattice& lattice = room_.lattice(s, weights);
+    Lattice& lattice = room_->lattice(s, weights);
     if (options_.distils()) {
       lattice.scale(0.8F);
       kernels::add_scaled(lattice.emissions(0), first(s).emissions(0), 0.5F,
@@ -222,14 +222,13 @@ Floats Teaching::run(const Teacher& first, const Observer& observer) {
   return teach(first, labelled_, examples_.size(), false, observer);
 }
 
-Floats Teaching::rehearse(const Teacher& first, std::span<const size_t> left_out, size_t part, size_t parts) {
-  const std::vector<Example> saved = examples_;
+Floats Teaching::rehearse(const Teacher& first, std::span<const size_t> left_out, size_t part,
+                          size_t parts) const {
+  Teaching copy = *this;
   const size_t pool = examples_.size() - labelled_;
   const size_t begin = labelled_ + pool * part / parts;
-  for (const size_t s : left_out) examples_[s].weight = 0;
-  Floats weights = teach(first, begin, std::max(begin + 1, labelled_ + pool * (part + 1) / parts), true, {});
-  examples_ = saved;
-  return weights;
+  for (const size_t s : left_out) copy.examples_[s].weight = 0;
+  return copy.teach(first, begin, std::max(begin + 1, labelled_ + pool * (part + 1) / parts), true, {});
 }
 
 }  // namespace hint

@@ -21,7 +21,7 @@ class Teaching {
   Teaching(const StagePlan& plan, const LabelSet& labels, const Corpus& corpus, std::vector<Example> labelled,
            const Hints& hints, const std::vector<Constraint>& enforced, const PoolOptions& options);
 
-  Classroom& room() { return room_; }
+  Classroom& room() const { return *room_; }
   /// Of the hints, as last used.
   const std::vector<double>& weights() const { return weights_; }
 
@@ -29,8 +29,9 @@ class Teaching {
   Floats run(const Teacher& first, const Observer& observer);
   /// Reports how much of the pool meets the hints as this teacher labels it.
   void describe_pool(const Teacher& teacher, Trained& report);
-  /// The same without some of the labelled sequences, on one of several parts of the pool.
-  Floats rehearse(const Teacher& first, std::span<const size_t> left_out, size_t part, size_t parts);
+  /// The same without some of the labelled sequences, on one of several parts of the pool. Several may run at
+  /// once.
+  Floats rehearse(const Teacher& first, std::span<const size_t> left_out, size_t part, size_t parts) const;
 
  private:
   void fit_hint_weights(const Teacher& teacher);
@@ -42,8 +43,9 @@ class Teaching {
 
   const PoolOptions& options_;
   const Hints& hints_;
-  Classroom room_;
-  Evidence evidence_;
+  /// A rehearsal works on a copy, which shares these two.
+  std::shared_ptr<Classroom> room_;
+  std::shared_ptr<Evidence> evidence_;
   Projection projection_;
   size_t labelled_;
   bool shared_steps_, soft_;
