@@ -27,7 +27,7 @@ class Help : public Workspace {
   void expect_completions(const std::string& shell, const std::string& setup) const {
     output("mkdir folder; touch 'my spec.hint' fodder");
     write("keys.zsh", R"sh(zmodload zsh/zpty
-zpty shell "TERM=dumb HOME=$PWD $1"
+zpty shell "TERM=dumb HOME=$PWD HISTFILE= $1"
 zpty -w shell "$2"'; hint() { local IFS="|"; echo "<$*>" >> typed; }; echo rea"dy"'
 zpty -r shell screen '*ready*'
 for line in "${@:3}"; do zpty -w shell "$line"; done
