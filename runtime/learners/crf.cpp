@@ -82,8 +82,8 @@ Floats fit_online(ChainSpace& space, const Lesson& lesson, const Settings& setti
   const auto end_epoch = [&] {
     if (l1 > 0 || l2 > 0) shrink(weights, squares, step, l1, l2);
   };
-  // A CRF's scale varies little between tasks, and less than an estimate from a few sentences does.
   const auto usual_scale = [&] { return margin > 0 ? 0.7F : 1.0F; };
+  // The usual scale is held firmly: it varies less between tasks than an estimate from a few sentences does.
   return run_online(lesson, settings, epochs,
                     {.weights = weights,
                      .visit = visit,

@@ -27,11 +27,11 @@ class Teaching {
 
   /// All the rounds. Returns the last student's weights.
   Floats run(const Teacher& first, const Observer& observer);
-  /// Reports how much of the pool meets the hints as this teacher labels it.
-  void describe_pool(const Teacher& teacher, Trained& report);
   /// The same without some of the labelled sequences, on one of several parts of the pool. Several may run at
   /// once.
   Floats rehearse(const Teacher& first, std::span<const size_t> left_out, size_t part, size_t parts) const;
+  /// Reports how much of the pool meets the hints as this teacher labels it.
+  void describe_pool(const Teacher& teacher, Trained& report);
 
  private:
   void fit_hint_weights(const Teacher& teacher);
